@@ -1,1 +1,15 @@
-//! Every rule of Capo.
+//! Every rule of Capo, written once for the browser, the Worker and the native node.
+//!
+//! Nothing here knows a runtime: callers bring a [`chain::Host`] for HTTP and time.
+
+pub mod amount;
+pub mod chain;
+pub mod edge;
+pub mod network;
+pub mod price;
+pub mod safety;
+pub mod text;
+pub mod token;
+
+#[cfg(test)]
+mod testing;

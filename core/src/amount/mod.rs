@@ -1,0 +1,113 @@
+//! Amounts of tokens, the figures derived from them, and amounts as people type them.
+
+mod figure;
+mod typed;
+
+use std::fmt;
+
+use alloy::primitives::{Address, U256, U512};
+use serde::{Deserialize, Serialize};
+
+pub use figure::Figure;
+pub use typed::{AmountError, Quantity, Unit};
+
+/// Basis points in a whole.
+pub const BPS: u32 = 10_000;
+
+/// A whole number of a token's base units.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Amount {
+    /// The zero address stands for native ETH.
+    pub token: Address,
+    pub symbol: String,
+    pub decimals: u8,
+    #[serde(with = "decimal_string")]
+    pub units: U256,
+}
+
+impl Amount {
+    pub fn ether(wei: U256) -> Self {
+        Self { token: Address::ZERO, symbol: "ETH".into(), decimals: 18, units: wei }
+    }
+
+    /// In whole tokens.
+    pub fn figure(&self) -> Figure {
+        Figure::from_units(self.units, self.decimals)
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.figure().brief(), self.symbol)
+    }
+}
+
+/// `value * numerator / denominator`, rounded down, saturating; zero if the denominator is.
+pub fn mul_div_down(value: U256, numerator: U256, denominator: U256) -> U256 {
+    let product: U512 = value.widening_mul(numerator);
+    product.checked_div(U512::from(denominator)).map_or(U256::ZERO, |quotient| quotient.saturating_to())
+}
+
+/// `bps` of `value`, rounded down.
+pub fn portion_down(value: U256, bps: u32) -> U256 {
+    mul_div_down(value, U256::from(bps), U256::from(BPS))
+}
+
+/// `part` as a share of `whole`, to the nearest basis point and at most all of it.
+pub fn share_bps(part: U256, whole: U256) -> u32 {
+    mul_div_down(part.min(whole), U256::from(2 * BPS), whole).saturating_to::<u32>().div_ceil(2)
+}
+
+/// How far `actual` falls short of `expected`, to the nearest basis point.
+pub fn shortfall_bps(actual: U256, expected: U256) -> u32 {
+    share_bps(expected.saturating_sub(actual), expected)
+}
+
+/// Serde for base units as decimal text, which JavaScript cannot round.
+pub mod decimal_string {
+    use alloy::primitives::U256;
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(units: &U256, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(units)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<U256, D::Error> {
+        U256::from_str_radix(&String::deserialize(deserializer)?, 10).map_err(D::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{any_units, seeded};
+
+    #[test]
+    fn a_shortfall_rounds_to_the_nearest_basis_point() {
+        let shortfall = |actual: u64, expected: u64| shortfall_bps(U256::from(actual), U256::from(expected));
+        assert_eq!(shortfall(950_001, 1_000_000), 500);
+        assert_eq!(shortfall(949_999, 1_000_000), 500);
+        assert_eq!(shortfall(0, 7), BPS);
+        assert_eq!(shortfall(8, 7), 0);
+        assert_eq!(shortfall(0, 0), 0);
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_tax_is_recovered_from_what_it_leaves(units in any_units(), bps in 0..=BPS) {
+            prop_assume!(units > U256::from(1_000_000));
+            prop_assert_eq!(shortfall_bps(units - portion_down(units, bps), units), bps);
+        }
+
+        #[test]
+        fn json_keeps_every_unit(units in any_units()) {
+            let json = serde_json::to_value(Amount::ether(units)).unwrap();
+            prop_assert_eq!(json["units"].as_str().unwrap(), units.to_string());
+            prop_assert_eq!(serde_json::from_value::<Amount>(json).unwrap().units, units);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Base mainnet, as of November 2026.
+
+use alloy::primitives::{Address, address};
+
+use super::{Feed, KnownToken, Network};
+
+/// Base's own endpoint, then PublicNode, which also serves logs.
+pub const RPC_URLS: [&str; 2] = ["https://mainnet.base.org", "https://base-rpc.publicnode.com"];
+pub const EXPLORER_URL: &str = "https://basescan.org";
+
+pub const WETH: Address = address!("0x4200000000000000000000000000000000000006");
+pub const USDC: Address = address!("0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913");
+pub const CBBTC: Address = address!("0xcbB7C0000aB88B473b1f5aFd9ef808440eed33Bf");
+pub const AERO: Address = address!("0x3f5bF3EdAc59d650D8fDf9657a71F2f904A3a4Ee");
+pub const ZORA: Address = address!("0x1111111111166b7FE7bd91427724B487980aFc69");
+
+const TWENTY_MINUTES: u64 = 1_200;
+const DAY: u64 = 86_400;
+
+pub(super) fn network() -> Network {
+    Network {
+        rpc_urls: RPC_URLS.map(String::from).into(),
+        weth: WETH,
+        usdc: USDC,
+        multicall: address!("0xcA11bde05977b3631167028862bE2a173976CA11"),
+        sequencer_feed: address!("0xBCF85224fc0756B9Fa45aA7892530B47e10b6433"),
+        tokens: tokens(),
+    }
+}
+
+fn tokens() -> Vec<KnownToken> {
+    vec![
+        token(WETH, "WETH", "Wrapped Ether", 18)
+            .fed_by(address!("0x50015f8b17fb2C290Dde41fDc246ed0dcEE93a8b"), TWENTY_MINUTES),
+        token(USDC, "USDC", "USD Coin", 6)
+            .fed_by(address!("0x7e860098F58bBFC8648a4311b374B1D669a2bc6B"), DAY)
+            .dollar(),
+        token(CBBTC, "cbBTC", "Coinbase Wrapped BTC", 8)
+            .fed_by(address!("0x07DA0E54543a844a80ABE69c8A12F22B3aA59f9D"), TWENTY_MINUTES),
+        token(
+            address!("0x2Ae3F1Ec7F1F5012CFEab0185bfc7aa3cf0DEc22"),
+            "cbETH",
+            "Coinbase Wrapped Staked ETH",
+            18,
+        )
+        .fed_by(address!("0xd7818272B9e248357d13057AAb0B417aF31E817d"), TWENTY_MINUTES),
+        token(address!("0xc1CBa3fCea344f92D9239c08C0568f6F2F0ee452"), "wstETH", "Wrapped Staked Ether", 18)
+            .fed_by(address!("0x43a5C292A453A3bF3606fa856197f09D7B74251a"), DAY)
+            .fed_in_eth(),
+        token(address!("0x60a3E35Cc302bFA44Cb288Bc5a4F316Fdb1adb42"), "EURC", "Euro Coin", 6)
+            .fed_by(address!("0xDAe398520e2B67cd3f27aeF9Cf14D93D927f8250"), DAY),
+        token(address!("0x50c5725949A6F0c72E6C4a641F24049A917DB0Cb"), "DAI", "Dai Stablecoin", 18)
+            .fed_by(address!("0x591e79239a7d679378eC8c847e5038150364C78F"), DAY)
+            .dollar(),
+        token(address!("0xfde4C96c8593536E31F229EA8f37b2ADa2699bb2"), "USDT", "Tether USD", 6)
+            .fed_by(address!("0xf19d560eB8d2ADf07BD6D13ed03e1D11215721F9"), DAY)
+            .dollar(),
+        // Bridged, so USDC's feed would miss a failure of the bridge.
+        token(address!("0xd9aAEc86B65D86f6A7B5B1b0c42FFA531710b6CA"), "USDbC", "USD Base Coin", 6).dollar(),
+        // Which of the two the AERO/USD feed follows is unconfirmed, so neither takes its price.
+        token(AERO, "AERO", "Aero", 18),
+        token(address!("0x940181a94A35A4569E4529A3CDfB74e38FD98631"), "AERO", "Aerodrome, legacy", 18),
+        token(ZORA, "ZORA", "Zora", 18),
+    ]
+}
+
+fn token(address: Address, symbol: &str, name: &str, decimals: u8) -> KnownToken {
+    KnownToken { address, symbol: symbol.into(), name: name.into(), decimals, dollar: false, feed: None }
+}
+
+impl KnownToken {
+    fn fed_by(self, address: Address, heartbeat_seconds: u64) -> Self {
+        Self { feed: Some(Feed { address, heartbeat_seconds, in_eth: false }), ..self }
+    }
+
+    fn fed_in_eth(self) -> Self {
+        Self { feed: self.feed.map(|feed| Feed { in_eth: true, ..feed }), ..self }
+    }
+
+    fn dollar(self) -> Self {
+        Self { dollar: true, ..self }
+    }
+}

@@ -1,0 +1,67 @@
+//! The addresses that Capo relies on: Base's by default, and all of them configurable.
+
+pub mod base;
+
+use alloy::primitives::Address;
+use serde::{Deserialize, Serialize};
+
+use crate::token::Token;
+
+pub const BASE_CHAIN_ID: u64 = 8453;
+pub const DEMO_CHAIN_ID: u64 = 31337;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Network {
+    /// JSON-RPC endpoints, in order of preference.
+    pub rpc_urls: Vec<String>,
+    pub weth: Address,
+    pub usdc: Address,
+    pub multicall: Address,
+    pub sequencer_feed: Address,
+    pub tokens: Vec<KnownToken>,
+}
+
+/// A token that Capo recognises, by address only.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KnownToken {
+    pub address: Address,
+    pub symbol: String,
+    pub name: String,
+    pub decimals: u8,
+    /// Meant to be worth one US dollar.
+    #[serde(default)]
+    pub dollar: bool,
+    pub feed: Option<Feed>,
+}
+
+/// A Chainlink price feed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Feed {
+    pub address: Address,
+    /// The longest that a healthy feed stays silent.
+    pub heartbeat_seconds: u64,
+    /// Whether the answer is in ETH and not in dollars.
+    #[serde(default)]
+    pub in_eth: bool,
+}
+
+impl Network {
+    pub fn known(&self, address: Address) -> Option<&KnownToken> {
+        self.tokens.iter().find(|token| token.address == address)
+    }
+}
+
+impl Default for Network {
+    fn default() -> Self {
+        base::network()
+    }
+}
+
+impl From<&KnownToken> for Token {
+    fn from(known: &KnownToken) -> Self {
+        let KnownToken { address, symbol, name, decimals, .. } = known.clone();
+        Self { address, symbol, name, decimals, known: true }
+    }
+}
