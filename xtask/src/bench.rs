@@ -1,0 +1,132 @@
+//! The benchmarks. Each gives figures, which are printed last and held to their targets.
+
+use std::{
+    fmt,
+    process::Stdio,
+    time::{Duration, Instant},
+};
+
+use clap::ValueEnum;
+
+use crate::{
+    build::{self, Profile},
+    error::{Error, Result},
+    process::CommandRun,
+    servers::Devnet,
+    size,
+    tools::cargo,
+};
+
+const DEVNET_START_TARGET: Duration = Duration::from_secs(3);
+const DEMO_START_TARGET: Duration = Duration::from_secs(15);
+const DEMO_PATIENCE: Duration = Duration::from_secs(600);
+const TIMED_RUNS: usize = 3;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Bench {
+    /// What the first page load and the simulator weigh
+    Size,
+    /// How long the devnet takes to start from its cached state
+    Devnet,
+    /// How long `cargo xtask demo` takes to print its URL when all is built
+    Demo,
+}
+
+impl Bench {
+    fn measure(self) -> Result<Vec<Figure>> {
+        match self {
+            Self::Size => size::measure(),
+            Self::Devnet => devnet_start(),
+            Self::Demo => demo_start(),
+        }
+    }
+}
+
+pub(crate) fn run(benches: &[Bench]) -> Result {
+    let mut figures = Vec::new();
+    for bench in benches {
+        figures.extend(bench.measure()?);
+    }
+    for figure in &figures {
+        println!("{figure}");
+    }
+    judge(&figures)
+}
+
+fn judge(figures: &[Figure]) -> Result {
+    let missed: Vec<_> =
+        figures.iter().filter(|figure| figure.value > figure.limit).map(Figure::to_string).collect();
+    if missed.is_empty() { Ok(()) } else { Err(Error::MissedTarget(missed.join("; "))) }
+}
+
+fn devnet_start() -> Result<Vec<Figure>> {
+    build::devnet()?;
+    let time = median_start_time(|| Devnet::start(0))?;
+    Ok(vec![Figure::time("devnet start from its cache", time, DEVNET_START_TARGET)])
+}
+
+fn demo_start() -> Result<Vec<Figure>> {
+    build::site_and_worker(Profile::Release)?;
+    build::devnet()?;
+    let time = median_start_time(|| {
+        let mut demo = cargo("xtask").args(["demo", "--port=0"]).stdout(Stdio::piped()).start()?;
+        let lines = demo.lines();
+        demo.wait_until(DEMO_PATIENCE, || lines.try_recv().ok())?;
+        Ok(demo)
+    })?;
+    Ok(vec![Figure::time("demo start when built", time, DEMO_START_TARGET)])
+}
+
+/// Times `start` after one run that fills its caches. Stopping what it started is not timed.
+fn median_start_time<Running>(start: impl Fn() -> Result<Running>) -> Result<Duration> {
+    drop(start()?);
+    let mut times = [Duration::ZERO; TIMED_RUNS];
+    for time in &mut times {
+        let started = Instant::now();
+        let _running = start()?;
+        *time = started.elapsed();
+    }
+    times.sort();
+    Ok(times[TIMED_RUNS / 2])
+}
+
+/// A measurement and the most that it may be, both in thousandths of `unit`.
+pub(crate) struct Figure {
+    name: &'static str,
+    unit: &'static str,
+    value: u128,
+    limit: u128,
+}
+
+impl Figure {
+    pub(crate) fn bytes(name: &'static str, value: u64, limit: u64) -> Self {
+        Self { name, unit: "kB", value: value.into(), limit: limit.into() }
+    }
+
+    fn time(name: &'static str, value: Duration, limit: Duration) -> Self {
+        Self { name, unit: "s", value: value.as_millis(), limit: limit.as_millis() }
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, unit, value, limit } = self;
+        // Rounded up, so that a miss never reads as equal to its target.
+        let tenths = value.div_ceil(100);
+        write!(formatter, "{name}: {}.{} {unit} (at most {} {unit})", tenths / 10, tenths % 10, limit / 1000)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_byte_over_misses_the_target() {
+        let at_limit = || Figure::bytes("page", 300_000, 300_000);
+        assert!(judge(&[at_limit()]).is_ok());
+
+        let error = judge(&[at_limit(), Figure::bytes("simulator", 400_001, 400_000)]).unwrap_err();
+        assert_eq!(error.to_string(), "missed its target: simulator: 400.1 kB (at most 400 kB)");
+    }
+}

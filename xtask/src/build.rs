@@ -1,0 +1,144 @@
+//! Builds the site (`target/site`), the Worker (`target/worker`), the contracts and the devnet.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+    thread,
+};
+
+use crate::{
+    error::Result,
+    files::{self, root, target},
+    process::CommandRun,
+    progress,
+    tools::{self, NpmPackage, WASM_TARGET, cargo},
+};
+
+pub(crate) const APP: &str = "capo-app";
+pub(crate) const SIMULATOR: &str = "capo-simulator";
+/// A library, so its file has an underscore where its package has a hyphen.
+const WORKER: &str = "capo_edge";
+
+/// Selects every package that ships as wasm. Naming them together compiles what they share once.
+pub(crate) const WASM_PACKAGES: [&str; 8] =
+    ["--target", WASM_TARGET, "-p", APP, "-p", SIMULATOR, "-p", "capo-edge"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Profile {
+    /// What ships.
+    Release,
+    /// Quick to rebuild, and many times larger.
+    Dev,
+}
+
+impl Profile {
+    /// Cargo's folder for it.
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Release => "wasm",
+            Self::Dev => "debug",
+        }
+    }
+}
+
+pub(crate) fn site_and_worker(profile: Profile) -> Result {
+    let bundler =
+        Bundler { npm: NpmPackage::install("xtask")?, wasm_bindgen: tools::wasm_bindgen()?, profile };
+
+    progress::step("Compiling the app, the simulator and the Worker");
+    let mut compile = cargo("build");
+    compile.args(WASM_PACKAGES);
+    if profile == Profile::Release {
+        compile.args(["--profile", "wasm", "--config", &hide_machine_paths()]);
+    }
+    compile.run()?;
+
+    // wasm-opt works on one core, so the bundles are made side by side.
+    let bundler = &bundler;
+    let [app, simulator, worker] = thread::scope(|scope| {
+        [APP, SIMULATOR, WORKER]
+            .map(|name| scope.spawn(move || bundler.bundle(name)))
+            .map(|job| job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    files::mirror(&[(root().join("public"), ""), (app?, "pkg"), (simulator?, "pkg")], &target("site"))?;
+    files::mirror(&[(worker?, "")], &target("worker"))
+}
+
+/// Cargo configuration that keeps this machine's folders out of the panic messages in the wasm.
+fn hide_machine_paths() -> String {
+    let folders = [
+        (env::home_dir(), "~"),
+        (env::var_os("CARGO_HOME").map(PathBuf::from), "cargo"),
+        (Some(root().to_owned()), "capo"),
+    ];
+    let flags: serde_json::Value = folders
+        .into_iter()
+        .filter_map(|(folder, name)| Some(format!("--remap-path-prefix={}={name}", folder?.display())))
+        .collect();
+    // A JSON array of strings is also a TOML one.
+    format!("target.{WASM_TARGET}.rustflags={flags}")
+}
+
+struct Bundler {
+    npm: NpmPackage,
+    wasm_bindgen: PathBuf,
+    profile: Profile,
+}
+
+impl Bundler {
+    /// Turns a compiled binary into `NAME.js` and `NAME_bg.wasm`, and gives their folder.
+    fn bundle(&self, name: &str) -> Result<PathBuf> {
+        let compiled = target(WASM_TARGET).join(self.profile.folder()).join(format!("{name}.wasm"));
+        let folder = target("bundles").join(self.profile.folder()).join(name);
+        let (bindings, bundle) = (folder.join("bindings"), folder.join("bundle"));
+        let mut steps = self.steps(name, &compiled, &bindings, &bundle);
+
+        files::unless_fresh(&bundle, &[compiled, self.npm.lockfile()], format!("{steps:?}"), || {
+            progress::step(format!("Bundling {name}"));
+            steps.iter_mut().try_for_each(CommandRun::run)
+        })?;
+        Ok(bundle)
+    }
+
+    fn steps(&self, name: &str, compiled: &Path, bindings: &Path, bundle: &Path) -> [Command; 3] {
+        let (script, module) = (format!("{name}.js"), format!("{name}_bg.wasm"));
+
+        let mut bind = Command::new(&self.wasm_bindgen);
+        bind.arg(compiled).args(["--target=web", "--no-typescript", "--out-dir"]).arg(bindings);
+
+        let mut minify = self.npm.program("esbuild");
+        minify
+            .arg(bindings.join(&script))
+            .args(["--bundle", "--minify", "--format=esm", "--log-level=warning"])
+            .arg(format!("--outfile={}", bundle.join(&script).display()));
+
+        // No browser downloads the Worker, so shrinking it is not worth the wait.
+        let mut shrink;
+        if self.profile == Profile::Release && name != WORKER {
+            shrink = self.npm.program("wasm-opt");
+            shrink.arg(bindings.join(&module)).args(["-Oz", "--strip-debug", "--strip-producers", "-o"]);
+        } else {
+            shrink = Command::new("mv");
+            shrink.arg(bindings.join(&module));
+        }
+        shrink.arg(bundle.join(&module));
+
+        [bind, minify, shrink]
+    }
+}
+
+pub(crate) fn contracts() -> Result {
+    let package = NpmPackage::install("contracts")?;
+    let sources = files::walk(&package.folder, &["node_modules", "out", "cache"])?;
+    files::unless_fresh(&package.folder.join("out"), &sources, (), || {
+        progress::step("Compiling the contracts");
+        package.run_script("build")
+    })
+}
+
+pub(crate) fn devnet() -> Result {
+    contracts()?;
+    progress::step("Compiling the devnet");
+    cargo("build").args(["-p", "capo-devnet"]).run()
+}

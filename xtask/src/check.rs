@@ -1,0 +1,71 @@
+//! `lint`, `test` and `e2e`.
+
+use std::path::Path;
+
+use crate::{
+    bench::{self, Bench},
+    build::{self, Profile, WASM_PACKAGES},
+    error::Result,
+    files::root,
+    process::CommandRun,
+    progress,
+    servers::{Devnet, Worker},
+    tools::{self, NpmPackage, cargo},
+};
+
+const DENY_WARNINGS: [&str; 4] = ["--all-targets", "--", "--deny", "warnings"];
+
+pub(crate) fn lint() -> Result {
+    progress::step("rustfmt");
+    cargo("fmt").args(["--all", "--check"]).run()?;
+    for name in ["contracts", "e2e"] {
+        let package = NpmPackage::install(name)?;
+        progress::step(format!("Linting {name}/"));
+        package.run_script("lint")?;
+    }
+    progress::step("clippy, native");
+    cargo("clippy").args(["--locked", "--workspace"]).args(DENY_WARNINGS).run()?;
+    progress::step("clippy, wasm32");
+    cargo("clippy").arg("--locked").args(WASM_PACKAGES).args(DENY_WARNINGS).run()
+}
+
+pub(crate) fn test() -> Result {
+    let chromium = tools::chromium()?;
+    build::contracts()?;
+    progress::step("Rust tests");
+    // This also builds the devnet's binary. Building that alone would select other features, and so
+    // compile its dependencies again.
+    cargo("test").args(["--workspace", "--no-fail-fast"]).run()?;
+    bench::run(&[Bench::Size])?;
+    progress::step("Checking that the Worker can be deployed");
+    tools::wrangler()?.args(["deploy", "--dry-run"]).run()?;
+    browser_tests(&chromium, &[])?;
+
+    // Last, so that it is seen: cargo hides what a passing test prints.
+    if !root().join("../shared/data").is_dir() {
+        progress::step("NOTICE: ../shared/data is absent, so the tests on real Base data were skipped");
+    }
+    Ok(())
+}
+
+pub(crate) fn e2e(profile: Profile, playwright_args: &[String]) -> Result {
+    let chromium = tools::chromium()?;
+    build::site_and_worker(profile)?;
+    build::devnet()?;
+    browser_tests(&chromium, playwright_args)
+}
+
+fn browser_tests(chromium: &Path, playwright_args: &[String]) -> Result {
+    let package = NpmPackage::install("e2e")?;
+    let devnet = Devnet::start(0)?;
+    let worker = Worker::start(0, Some(&devnet))?;
+    progress::step("Browser tests");
+    package
+        .program("playwright")
+        .arg("test")
+        .args(playwright_args)
+        .env("CAPO_URL", &worker.url)
+        .env("CAPO_DEVNET", devnet.description.to_string())
+        .env("CAPO_CHROMIUM", chromium)
+        .run()
+}

@@ -1,0 +1,35 @@
+//! What a visitor downloads, against its budgets.
+
+use std::{path::PathBuf, process::Command};
+
+use crate::{
+    bench::Figure,
+    build::{self, Profile, SIMULATOR},
+    error::{Error, Result},
+    files::{self, target},
+    process::CommandRun,
+};
+
+const FIRST_LOAD_BUDGET: u64 = 300_000;
+const SIMULATOR_BUDGET: u64 = 400_000;
+
+/// Node has Brotli built in, at quality 11 by default. Each file is compressed alone, as it is served.
+const BROTLI_TOTAL: &str = "console.log(String(process.argv.slice(1)
+    .reduce((total, file) => total + zlib.brotliCompressSync(fs.readFileSync(file)).length, 0)))";
+
+/// Everything in the site counts towards the first load, but for the simulator's bundle.
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    build::site_and_worker(Profile::Release)?;
+    let (simulator, first_load): (Vec<_>, Vec<_>) = files::walk(&target("site"), &[])?
+        .into_iter()
+        .partition(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(SIMULATOR)));
+    Ok(vec![
+        Figure::bytes("first page load with Brotli", brotli_total(&first_load)?, FIRST_LOAD_BUDGET),
+        Figure::bytes("simulator with Brotli", brotli_total(&simulator)?, SIMULATOR_BUDGET),
+    ])
+}
+
+fn brotli_total(files: &[PathBuf]) -> Result<u64> {
+    let output = Command::new("node").args(["--eval", BROTLI_TOTAL]).args(files).read_lines()?.concat();
+    output.parse().map_err(|_| Error::UnexpectedOutput { program: "node", output, expected: "a number" })
+}
