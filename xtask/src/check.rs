@@ -24,9 +24,9 @@ pub(crate) fn lint() -> Result {
         package.run_script("lint")?;
     }
     progress::step("clippy, native");
-    cargo("clippy").args(["--locked", "--workspace"]).args(DENY_WARNINGS).run()?;
+    cargo("clippy").arg("--workspace").args(DENY_WARNINGS).run()?;
     progress::step("clippy, wasm32");
-    cargo("clippy").arg("--locked").args(WASM_PACKAGES).args(DENY_WARNINGS).run()
+    cargo("clippy").args(WASM_PACKAGES).args(DENY_WARNINGS).run()
 }
 
 pub(crate) fn test() -> Result {
