@@ -106,6 +106,10 @@ impl Bundler {
 
         let mut bind = Command::new(&self.wasm_bindgen);
         bind.arg(compiled).args(["--target=web", "--no-typescript", "--out-dir"]).arg(bindings);
+        if name == WORKER {
+            // With this, the request after a panic gets a fresh instance and not a broken one.
+            bind.arg("--force-enable-abort-handler");
+        }
 
         let mut minify = self.npm.program("esbuild");
         minify
