@@ -2,8 +2,10 @@
 
 use capo_core::edge::AppConfig;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
-use worker::Env;
+use worker::{
+    Env,
+    js_sys::{JSON, Reflect},
+};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ConfigError {
@@ -14,10 +16,17 @@ pub(crate) enum ConfigError {
 }
 
 pub(crate) fn load(env: &Env) -> Result<AppConfig, ConfigError> {
-    from_vars(|name| env.object_var(name).ok())
+    from_vars(|name| json_var(env, name))
 }
 
-fn from_vars(var: impl Fn(&str) -> Option<Value>) -> Result<AppConfig, ConfigError> {
+/// A variable as JSON text. `--var` gives text and `wrangler.toml` can give an array, which
+/// `Env::var` would report just as it does an unset variable.
+fn json_var(env: &Env, name: &str) -> Option<String> {
+    let value = Reflect::get(env, &name.into()).ok()?;
+    value.as_string().or_else(|| JSON::stringify(&value).ok()?.as_string())
+}
+
+fn from_vars(var: impl Fn(&str) -> Option<String>) -> Result<AppConfig, ConfigError> {
     let base = AppConfig::default();
     let config = AppConfig {
         rpc_urls: parse("RPC_URLS", &var)?.unwrap_or(base.rpc_urls),
@@ -29,45 +38,37 @@ fn from_vars(var: impl Fn(&str) -> Option<Value>) -> Result<AppConfig, ConfigErr
     Ok(config)
 }
 
-/// A variable is structured when it comes from `wrangler.toml`, and JSON text when from `--var`.
 fn parse<T: DeserializeOwned>(
     name: &'static str,
-    var: impl Fn(&str) -> Option<Value>,
+    var: impl Fn(&str) -> Option<String>,
 ) -> Result<Option<T>, ConfigError> {
-    let parsed = var(name).map(|value| match value {
-        Value::String(text) => serde_json::from_str(&text),
-        structured => serde_json::from_value(structured),
-    });
+    let parsed = var(name).map(|text| serde_json::from_str(&text));
     parsed.transpose().map_err(|source| ConfigError::Malformed { name, source })
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
-    fn with_vars(vars: &Value) -> Result<AppConfig, ConfigError> {
-        from_vars(|name| vars.get(name).cloned())
+    fn with_var(name: &str, value: &str) -> Result<AppConfig, ConfigError> {
+        from_vars(|wanted| (wanted == name).then(|| value.to_owned()))
     }
 
     #[test]
     fn without_variables_the_app_uses_base() {
-        assert_eq!(with_vars(&json!({})).unwrap(), AppConfig::default());
+        assert_eq!(from_vars(|_| None).unwrap(), AppConfig::default());
     }
 
     #[test]
     fn a_variable_replaces_only_its_own_field() {
         let expected = AppConfig { rpc_urls: vec!["http://127.0.0.1:1".into()], ..AppConfig::default() };
-        for urls in [json!(["http://127.0.0.1:1"]), json!(r#"["http://127.0.0.1:1"]"#)] {
-            assert_eq!(with_vars(&json!({ "RPC_URLS": urls })).unwrap(), expected);
-        }
+        assert_eq!(with_var("RPC_URLS", r#"["http://127.0.0.1:1"]"#).unwrap(), expected);
     }
 
     #[test]
     fn a_bad_variable_is_named_and_never_replaced_by_base() {
         for (name, value) in [("RPC_URLS", "http://127.0.0.1:1"), ("RPC_URLS", "[]"), ("EXAMPLES", "[{}]")] {
-            let message = with_vars(&json!({ name: value })).unwrap_err().to_string();
+            let message = with_var(name, value).unwrap_err().to_string();
             assert!(message.contains(name), "{message}");
         }
     }
