@@ -1,0 +1,63 @@
+//! Where things are on the devnet. Contracts sit at their Base addresses.
+
+use alloy::primitives::{Address, address};
+
+pub const WETH: Address = address!("0x4200000000000000000000000000000000000006");
+pub const USDC: Address = address!("0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913");
+pub const CBBTC: Address = address!("0xcbB7C0000aB88B473b1f5aFd9ef808440eed33Bf");
+pub const CBETH: Address = address!("0x2Ae3F1Ec7F1F5012CFEab0185bfc7aa3cf0DEc22");
+pub const WSTETH: Address = address!("0xc1CBa3fCea344f92D9239c08C0568f6F2F0ee452");
+pub const EURC: Address = address!("0x60a3E35Cc302bFA44Cb288Bc5a4F316Fdb1adb42");
+pub const DAI: Address = address!("0x50c5725949A6F0c72E6C4a641F24049A917DB0Cb");
+pub const USDBC: Address = address!("0xd9aAEc86B65D86f6A7B5B1b0c42FFA531710b6CA");
+pub const USDT: Address = address!("0xfde4C96c8593536E31F229EA8f37b2ADa2699bb2");
+pub const AERO: Address = address!("0x3f5bF3EdAc59d650D8fDf9657a71F2f904A3a4Ee");
+pub const AERO_LEGACY: Address = address!("0x940181a94A35A4569E4529A3CDfB74e38FD98631");
+
+pub const MULTICALL3: Address = address!("0xcA11bde05977b3631167028862bE2a173976CA11");
+pub const PERMIT2: Address = address!("0x000000000022D473030F116dDEE9F6B43aC78BA3");
+/// Every block's coinbase.
+pub const FEE_VAULT: Address = address!("0x4200000000000000000000000000000000000011");
+
+pub const ETH_USD_FEED: Address = address!("0x50015f8b17fb2C290Dde41fDc246ed0dcEE93a8b");
+pub const CBBTC_USD_FEED: Address = address!("0x07DA0E54543a844a80ABE69c8A12F22B3aA59f9D");
+pub const CBETH_USD_FEED: Address = address!("0xd7818272B9e248357d13057AAb0B417aF31E817d");
+pub const WSTETH_ETH_FEED: Address = address!("0x43a5C292A453A3bF3606fa856197f09D7B74251a");
+pub const USDC_USD_FEED: Address = address!("0x7e860098F58bBFC8648a4311b374B1D669a2bc6B");
+pub const USDT_USD_FEED: Address = address!("0xf19d560eB8d2ADf07BD6D13ed03e1D11215721F9");
+pub const EURC_USD_FEED: Address = address!("0xDAe398520e2B67cd3f27aeF9Cf14D93D927f8250");
+pub const DAI_USD_FEED: Address = address!("0x591e79239a7d679378eC8c847e5038150364C78F");
+pub const SEQUENCER_FEED: Address = address!("0xBCF85224fc0756B9Fa45aA7892530B47e10b6433");
+
+pub const AERODROME_FACTORY: Address = address!("0x420DD381b31aEf6683db6B902084cB0FFECe40Da");
+pub const AERODROME_POOL_IMPLEMENTATION: Address = address!("0xA4e46b4f701c62e14DF11B48dCe76A7d793CD6d7");
+pub const AERODROME_ROUTER: Address = address!("0xcF77a3Ba9A5CA399B7c97c74d54e5b1Beb874E43");
+
+pub const V2_FACTORY: Address = address!("0x8909Dc15e40173Ff4699343b6eB8132c65e18eC6");
+pub const V2_ROUTER: Address = address!("0x4752ba5DBc23f44D87826276BF6Fd6b1C372aD24");
+pub const V3_FACTORY: Address = address!("0x33128a8fC17869897dcE68Ed026d694621f6FDfD");
+pub const V3_QUOTER: Address = address!("0x3d4e44Eb1374240CE5F1B871ab261CD16335B76a");
+pub const V3_POSITION_MANAGER: Address = address!("0x03a520b32C04BF3bEEf7BEb72E919cf822Ed34f1");
+pub const SWAP_ROUTER_02: Address = address!("0x2626664c2603336E57B271c5C0b26F421741e481");
+pub const V4_POOL_MANAGER: Address = address!("0x498581fF718922c3f8e6A244956aF099B2652b2b");
+pub const V4_STATE_VIEW: Address = address!("0xA3c0c9b65baD0b08107Aa264b0f3dB444b867A71");
+pub const V4_QUOTER: Address = address!("0xE1A6C5803e3c44368b171BD680c7D32dfc92CA47");
+pub const V4_POSITION_MANAGER: Address = address!("0x7C5f5A4bBd8fD63184577525326123B519429bDc");
+pub const UNIVERSAL_ROUTER: Address = address!("0x6fF5693b99212Da76ad316178A184AB56D299b43");
+
+// The accounts below exist only on the devnet. Nobody has their keys: anvil impersonates them.
+
+/// Deploys and governs the venues, and provides the WETH/USDC liquidity.
+pub const GOVERNOR: Address = address!("0xde00000000000000000000000000000000000001");
+/// Deploys every stand-in and demo token, holds what is not pooled, and owns those with an owner.
+pub const TOKEN_DEPLOYER: Address = address!("0xde00000000000000000000000000000000000002");
+/// Sends the feeds' updates.
+pub const ORACLE: Address = address!("0xde00000000000000000000000000000000000003");
+pub const USDC_ADMIN: Address = address!("0xde00000000000000000000000000000000000011");
+pub const USDC_OWNER: Address = address!("0xde00000000000000000000000000000000000012");
+pub const USDC_PAUSER: Address = address!("0xde00000000000000000000000000000000000013");
+pub const USDC_BLACKLISTER: Address = address!("0xde00000000000000000000000000000000000014");
+pub const USDC_MASTER_MINTER: Address = address!("0xde00000000000000000000000000000000000015");
+pub const USDC_MINTER: Address = address!("0xde00000000000000000000000000000000000016");
+/// Holds burned liquidity.
+pub const DEAD: Address = address!("0x000000000000000000000000000000000000dEaD");

@@ -1,0 +1,79 @@
+//! Bytecode from `contracts/`: our own, as forge built it, and other projects', as npm installed it.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use alloy::{hex, primitives::Address};
+use serde::Deserialize;
+
+use crate::{Error, Result};
+
+/// Solidity marks a library's place in bytecode with `__$`, a hash and `$__`: as wide as a hex address.
+const LINK_MARK: &str = "__$";
+const LINK_WIDTH: usize = 40;
+
+#[derive(Deserialize)]
+struct Artifact {
+    bytecode: Bytecode,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Bytecode {
+    Hardhat(String),
+    Forge { object: String },
+}
+
+pub(crate) fn workspace() -> &'static Path {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.parent().unwrap_or(package)
+}
+
+/// A path under `contracts/` that must exist.
+pub(crate) fn installed(relative: &str) -> Result<PathBuf> {
+    let path = workspace().join("contracts").join(relative);
+    if path.exists() { Ok(path) } else { Err(Error::NotInstalled(path)) }
+}
+
+/// The creation code of a contract in `contracts/src`, whose file has the same name.
+pub(crate) fn own(name: &str) -> Result<Vec<u8>> {
+    creation_code(installed(&format!("out/{name}.sol/{name}.json"))?, None)
+}
+
+/// The creation code in an npm package's artifact, given without `.json`.
+pub(crate) fn packaged(artifact: &str) -> Result<Vec<u8>> {
+    creation_code(installed(&format!("node_modules/{artifact}.json"))?, None)
+}
+
+/// Like [`packaged`], for a contract that calls one library.
+pub(crate) fn linked(artifact: &str, library: Address) -> Result<Vec<u8>> {
+    creation_code(installed(&format!("node_modules/{artifact}.json"))?, Some(library))
+}
+
+/// The first quoted hex string after `marker`, for packages that ship bytecode inside a source file.
+pub(crate) fn literal(file: &str, marker: &str) -> Result<Vec<u8>> {
+    let path = installed(&format!("node_modules/{file}"))?;
+    let source = fs::read_to_string(&path).map_err(Error::file(&path))?;
+    source
+        .split_once(marker)
+        .and_then(|(_, rest)| rest.split(['"', '\'']).nth(1))
+        .and_then(|digits| hex::decode(digits).ok())
+        .ok_or(Error::BadArtifact(path))
+}
+
+fn creation_code(path: PathBuf, library: Option<Address>) -> Result<Vec<u8>> {
+    let json = fs::read(&path).map_err(Error::file(&path))?;
+    let Ok(Artifact { bytecode: Bytecode::Hardhat(mut digits) | Bytecode::Forge { object: mut digits } }) =
+        serde_json::from_slice(&json)
+    else {
+        return Err(Error::BadArtifact(path));
+    };
+    if let Some(library) = library
+        && let Some(mark) = digits.find(LINK_MARK).and_then(|start| digits.get(start..start + LINK_WIDTH))
+    {
+        digits = digits.replace(mark, &hex::encode(library));
+    }
+    hex::decode(digits).ok().filter(|code| !code.is_empty()).ok_or(Error::BadArtifact(path))
+}

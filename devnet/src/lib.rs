@@ -1,0 +1,25 @@
+//! A local Base for the demo, tests and benchmarks, and an RPC proxy that behaves like Base's public
+//! endpoints. `docs/devnet.md` lists what is on the chain.
+//!
+//! This crate does not depend on `capo-core`, so that a mistake there cannot be repeated here.
+
+pub mod addresses;
+mod anvil;
+mod artifacts;
+mod background;
+mod cache;
+mod chain;
+mod devnet;
+mod error;
+mod feeds;
+mod genesis;
+mod liquidity;
+mod proxy;
+mod tokens;
+
+pub use chain::{BASE_FEE, CHAIN_ID, Chain, Log, Receipt};
+pub use devnet::Devnet;
+pub use error::{Error, Result};
+pub use liquidity::{Deposit, Venue};
+pub use proxy::{Fault, Lag, Logs, Overrides, Policy, Proxy, RateLimit, Schedule, Stats};
+pub use tokens::{Example, examples, tokens};

@@ -1,0 +1,95 @@
+//! Runs the devnet until it is interrupted.
+
+use std::{error::Error, process::ExitCode, time::Duration};
+
+use capo_devnet::{CHAIN_ID, Devnet, Fault, Lag, Overrides, Policy, Proxy, RateLimit, Schedule};
+use clap::Parser;
+use serde_json::json;
+use tokio::signal::unix::{SignalKind, signal};
+
+/// A local Base behind a proxy that behaves like its public endpoint.
+///
+/// Prints one line of JSON with its URLs and tokens when it is ready.
+#[derive(Parser)]
+#[command(version)]
+struct Options {
+    /// Port of the restricted proxy; 0 picks a free one
+    #[arg(long, default_value_t = 8545)]
+    port: u16,
+    /// Hold every request to either proxy for this long
+    #[arg(long, default_value_t = 0, value_name = "MS")]
+    delay_ms: u64,
+    /// Answer as a node this many blocks behind
+    #[arg(long, value_name = "BLOCKS")]
+    lag: Option<u64>,
+    /// Answer every Nth request with HTTP 502
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    fail_every: Option<u64>,
+    /// Calls allowed each second before HTTP 429
+    #[arg(long, value_name = "CALLS", default_value_t = RateLimit::GENEROUS.calls)]
+    rate_limit: usize,
+    /// Refuse state overrides in eth_call
+    #[arg(long)]
+    no_overrides: bool,
+    /// Refuse eth_createAccessList
+    #[arg(long)]
+    no_access_lists: bool,
+}
+
+impl Options {
+    fn delay(&self) -> Duration {
+        Duration::from_millis(self.delay_ms)
+    }
+
+    fn policy(&self) -> Policy {
+        Policy {
+            delay: self.delay(),
+            lag: self.lag.map(|blocks| Lag { blocks, when: Schedule::Always }),
+            faults: Vec::from_iter(self.fail_every.map(|n| (Fault::BadGateway, Schedule::EveryNth(n)))),
+            rate_limit: Some(RateLimit { calls: self.rate_limit, ..RateLimit::GENEROUS }),
+            overrides: if self.no_overrides { Overrides::Refused } else { Overrides::Honoured },
+            access_lists: !self.no_access_lists,
+            ..Policy::base_public()
+        }
+    }
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    match run(Options::parse()).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(options: Options) -> Result<(), Box<dyn Error>> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    tokio::select! {
+        outcome = serve(options) => Ok(outcome?),
+        _ = interrupt.recv() => Ok(()),
+        _ = terminate.recv() => Ok(()),
+    }
+}
+
+async fn serve(options: Options) -> capo_devnet::Result<()> {
+    let listener = Proxy::listen(options.port)?;
+    eprintln!("Starting the devnet");
+    let devnet = Devnet::start().await?;
+    let restricted = Proxy::serve(listener, devnet.anvil_url(), options.policy())?;
+    let logs = Policy { delay: options.delay(), ..Policy::public_node() };
+    let logs = Proxy::start(devnet.anvil_url(), 0, logs)?;
+
+    let ready = json!({
+        "chainId": CHAIN_ID,
+        "rpcUrl": restricted.url(),
+        "logsUrl": logs.url(),
+        "anvilUrl": devnet.anvil_url(),
+        "tokens": capo_devnet::tokens(),
+        "examples": capo_devnet::examples(),
+    });
+    println!("{ready}");
+    std::future::pending().await
+}
