@@ -8,8 +8,11 @@ pub mod edge;
 pub mod network;
 pub mod price;
 pub mod safety;
+#[cfg(feature = "simulate")]
+mod sim;
 pub mod text;
 pub mod token;
+pub mod venue;
 
 #[cfg(test)]
 mod testing;

@@ -129,7 +129,6 @@ impl From<u64> for Figure {
 impl Mul for Figure {
     type Output = Self;
 
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "powers of ten add")]
     fn mul(self, other: Self) -> Self {
         Self::scaled(self.mantissa * other.mantissa, self.exponent + other.exponent)
     }

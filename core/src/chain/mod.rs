@@ -1,7 +1,26 @@
 //! Reading the chain: one JSON-RPC layer for the browser and the node.
+//!
+//! [`Rpc`] talks to endpoints. [`Rpc::pin`] gives a [`Chain`], which answers everything at one block.
 
 mod block;
+mod endpoint;
+mod error;
 mod host;
+mod pinned;
+mod reads;
+mod refusal;
+mod rpc;
+#[cfg(feature = "simulate")]
+mod state;
+mod tx;
 
-pub use block::BlockRef;
+pub use block::{Block, BlockRef, Header, Transaction};
+pub use endpoint::check_url;
+pub use error::ChainError;
 pub use host::{Host, HttpReply, MAX_REPLY_BYTES, REQUEST_TIMEOUT, TransportError};
+pub use pinned::Chain;
+pub use reads::Reads;
+pub use rpc::{Call, Reply, Rpc};
+#[cfg(feature = "simulate")]
+pub(crate) use state::{Fetched, Slot, Wanted};
+pub use tx::Tx;

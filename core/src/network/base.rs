@@ -3,6 +3,7 @@
 use alloy::primitives::{Address, address};
 
 use super::{Feed, KnownToken, Network};
+use crate::venue::{Aerodrome, UniswapV2, UniswapV3, Venue};
 
 /// Base's own endpoint, then PublicNode, which also serves logs.
 pub const RPC_URLS: [&str; 2] = ["https://mainnet.base.org", "https://base-rpc.publicnode.com"];
@@ -25,7 +26,28 @@ pub(super) fn network() -> Network {
         multicall: address!("0xcA11bde05977b3631167028862bE2a173976CA11"),
         sequencer_feed: address!("0xBCF85224fc0756B9Fa45aA7892530B47e10b6433"),
         tokens: tokens(),
+        venues: venues(),
     }
+}
+
+fn venues() -> Vec<Venue> {
+    vec![
+        Venue::UniswapV2(UniswapV2 {
+            name: "Uniswap V2".into(),
+            factory: address!("0x8909Dc15e40173Ff4699343b6eB8132c65e18eC6"),
+            router: address!("0x4752ba5DBc23f44D87826276BF6Fd6b1C372aD24"),
+        }),
+        Venue::UniswapV3(UniswapV3 {
+            name: "Uniswap V3".into(),
+            factory: address!("0x33128a8fC17869897dcE68Ed026d694621f6FDfD"),
+            router: address!("0x2626664c2603336E57B271c5C0b26F421741e481"),
+        }),
+        Venue::Aerodrome(Aerodrome {
+            name: "Aerodrome".into(),
+            factory: address!("0x420DD381b31aEf6683db6B902084cB0FFECe40Da"),
+            router: address!("0xcF77a3Ba9A5CA399B7c97c74d54e5b1Beb874E43"),
+        }),
+    ]
 }
 
 fn tokens() -> Vec<KnownToken> {

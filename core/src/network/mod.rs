@@ -5,7 +5,7 @@ pub mod base;
 use alloy::primitives::Address;
 use serde::{Deserialize, Serialize};
 
-use crate::token::Token;
+use crate::{token::Token, venue::Venue};
 
 pub const BASE_CHAIN_ID: u64 = 8453;
 pub const DEMO_CHAIN_ID: u64 = 31337;
@@ -19,6 +19,7 @@ pub struct Network {
     pub multicall: Address,
     pub sequencer_feed: Address,
     pub tokens: Vec<KnownToken>,
+    pub venues: Vec<Venue>,
 }
 
 /// A token that Capo recognises, by address only.

@@ -1,59 +1,161 @@
 //! What a token is worth, from the most trustworthy source that answers.
+//!
+//! A dollar stablecoin is $1 while its feed agrees. Then comes Chainlink, and last a pool, unverified.
 
-use alloy::primitives::Address;
+mod market;
+mod oracle;
+mod reading;
+
 use serde::{Deserialize, Serialize};
 
-use crate::amount::Figure;
+pub use market::{MEANINGFUL_DEPTH_USD, Market, ether_usd, markets};
+pub use reading::{DexReading, OracleReading, PoolSummary, Price, Source};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Price {
-    /// Dollars for one whole token.
-    pub usd: Figure,
-    pub source: Source,
-    /// Whether a healthy Chainlink feed stands behind it.
-    pub verified: bool,
-    /// Where it came from, in a sentence.
-    pub basis: String,
-    pub oracle: Option<OracleReading>,
-    pub dex: Option<DexReading>,
-    /// How far the DEX price lies above (positive) or below the oracle's.
-    pub divergence_bps: Option<i64>,
-    pub warnings: Vec<String>,
+use crate::{
+    amount::Figure,
+    chain::{BlockRef, ChainError, Host, Reads, Rpc},
+    text::{duration, percent},
+    token::{Found, LookupError, Subject, Token},
+};
+use oracle::Doubt;
+
+/// A healthy dollar feed may be off by its 0.3% deviation threshold.
+const PEG_TOLERANCE_BPS: u64 = 50;
+/// More than a pool's fee and a feed's deviation explain.
+const DIVERGENCE_WARNING_BPS: u64 = 200;
+const SIGNIFICANT_DIGITS: u32 = 12;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PriceError {
+    #[error(transparent)]
+    Chain(#[from] ChainError),
+    #[error(transparent)]
+    Lookup(#[from] LookupError),
+    #[error(transparent)]
+    Unpriced(#[from] Unpriced),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Source {
-    Stablecoin,
-    Chainlink,
-    Dex,
+/// Why a token has no price.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unpriced {
+    #[error("There is no price: no trusted feed answers, and no pool was found.")]
+    NoPool,
+    #[error("There is no price: no trusted feed answers, and what its pools pay out has no known value.")]
+    NoAnchor,
+    #[error(
+        "There is no price: no trusted feed answers, and its deepest pool holds only {}. A price needs {}.",
+        .0.dollars(), Figure::from(MEANINGFUL_DEPTH_USD).dollars()
+    )]
+    TooShallow(Figure),
 }
 
+/// The answer of `capo price`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct OracleReading {
-    pub usd: Figure,
-    pub feed: Address,
-    pub age_seconds: u64,
+pub struct PriceReport {
+    #[serde(flatten)]
+    pub price: Price,
+    pub token: Token,
+    /// The pool that was named in the token's place.
+    pub via_pool: Option<String>,
+    pub chain_id: u64,
+    pub block: BlockRef,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct DexReading {
-    pub usd: Figure,
-    pub pool: PoolSummary,
+/// A token with its pools and its price.
+pub struct Survey {
+    pub found: Found,
+    /// Deepest first.
+    pub markets: Vec<Market>,
+    pub price: Result<Price, Unpriced>,
 }
 
-/// A pool, as a report shows it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct PoolSummary {
-    pub venue: String,
-    pub address: Address,
-    /// The symbol of the token on the other side.
-    pub paired_with: String,
-    pub fee_bps: u32,
-    /// What the other side is worth: the most that sellers can take out.
-    pub depth_usd: Option<Figure>,
+pub async fn price<H: Host>(
+    rpc: &Rpc<H>,
+    subject: Subject,
+    block: Option<u64>,
+) -> Result<PriceReport, PriceError> {
+    let chain = rpc.pin(block).await?;
+    let Survey { found, price, .. } = chain.settle(|reads| Survey::read(reads, subject)).await??;
+    let via_pool = found.via_pool.map(|(pool, _)| pool.to_string());
+    Ok(PriceReport {
+        price: price?,
+        token: found.token,
+        via_pool,
+        chain_id: chain.id(),
+        block: chain.block(),
+    })
+}
+
+impl Survey {
+    pub fn read(reads: &Reads<'_>, subject: Subject) -> Result<Self, LookupError> {
+        let found = Found::look_up(reads, subject);
+        if let Subject::Address(address) = subject
+            && reads.code(address).is_none()
+        {
+            // The address is most likely a token, so its pools can be sought while that is confirmed.
+            markets(reads, address, None);
+            let _ = oracle::read(reads, address);
+        }
+        let found = found?;
+        let oracle = oracle::read(reads, found.token.address);
+        let markets = markets(reads, found.token.address, found.via_pool.map(|(_, other)| other));
+        let dollar = reads.network.known(found.token.address).is_some_and(|known| known.dollar);
+        let price = choose(dollar, oracle, dex_reading(&found.token, &markets), found.token.known);
+        Ok(Self { found, markets, price })
+    }
+}
+
+fn dex_reading(token: &Token, markets: &[Market]) -> Result<DexReading, Unpriced> {
+    let deepest = markets.first().ok_or(Unpriced::NoPool)?;
+    let depth = deepest.depth_usd().ok_or(Unpriced::NoAnchor)?;
+    let usd =
+        deepest.usd(token.decimals).filter(|_| deepest.is_meaningful()).ok_or(Unpriced::TooShallow(depth))?;
+    Ok(DexReading { usd: usd.significant(SIGNIFICANT_DIGITS), pool: deepest.summary() })
+}
+
+fn choose(
+    dollar: bool,
+    oracle: Result<OracleReading, Doubt>,
+    dex: Result<DexReading, Unpriced>,
+    known: bool,
+) -> Result<Price, Unpriced> {
+    let off_peg =
+        |usd: Figure, bps| usd.deviation_bps(Figure::ONE).is_none_or(|off| off.unsigned_abs() > bps);
+    let mut warnings = Vec::new();
+    let (usd, source, basis) = match (&oracle, &dex) {
+        (Ok(feed), _) if dollar && !off_peg(feed.usd, PEG_TOLERANCE_BPS) => {
+            (Figure::ONE, Source::Stablecoin, "A dollar stablecoin, and its Chainlink feed agrees.".into())
+        }
+        (Ok(feed), _) => {
+            (feed.usd, Source::Chainlink, format!("Chainlink, updated {} ago.", duration(feed.age_seconds)))
+        }
+        (Err(_), Ok(DexReading { usd, pool })) if !dollar || off_peg(*usd, DIVERGENCE_WARNING_BPS) => {
+            let basis = format!("The {} pool against {}. Trades can move it.", pool.venue, pool.paired_with);
+            (*usd, Source::Dex, basis)
+        }
+        (Err(_), Err(unpriced)) if !dollar => return Err(unpriced.clone()),
+        (Err(_), _) => {
+            (Figure::ONE, Source::Stablecoin, "A dollar stablecoin, with no feed to confirm it.".into())
+        }
+    };
+    if dollar && source != Source::Stablecoin {
+        warnings.push(format!("This stablecoin is off its peg, at {}.", usd.dollars()));
+    }
+    if let Err(doubt) = &oracle
+        && (known || *doubt != Doubt::NoFeed)
+    {
+        warnings.push(doubt.to_string());
+    }
+    let (oracle, dex) = (oracle.ok(), dex.ok());
+    let divergence_bps =
+        oracle.as_ref().zip(dex.as_ref()).and_then(|(feed, dex)| dex.usd.deviation_bps(feed.usd));
+    if let Some(bps) = divergence_bps.filter(|bps| bps.unsigned_abs() > DIVERGENCE_WARNING_BPS) {
+        let size = percent(u32::try_from(bps.unsigned_abs()).unwrap_or(u32::MAX));
+        warnings.push(format!(
+            "Its deepest pool is {size} {} Chainlink.",
+            if bps > 0 { "above" } else { "below" }
+        ));
+    }
+    Ok(Price { usd, source, verified: oracle.is_some(), basis, oracle, dex, divergence_bps, warnings })
 }

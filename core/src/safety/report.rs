@@ -95,6 +95,8 @@ pub enum FindingKind {
     CannotSell,
     Tax,
     Limit,
+    PoolFee,
+    ThinLiquidity,
     Proxy,
 }
 

@@ -1,11 +1,16 @@
 //! Tokens: how people name them, and what they say about themselves.
 
+pub mod erc20;
 mod input;
+mod lookup;
 
 use alloy::primitives::{Address, U256};
 use serde::{Deserialize, Serialize};
 
 pub use input::{InputError, Subject};
+#[cfg(feature = "simulate")]
+pub(crate) use lookup::is_b20;
+pub use lookup::{Found, LookupError};
 
 use crate::amount::Amount;
 

@@ -1,0 +1,87 @@
+//! The chain at one block.
+
+use std::{sync::Mutex, time::Duration};
+
+use alloy::primitives::{Bytes, U64};
+use serde_json::{Value, json};
+
+use super::{BlockRef, Call, ChainError, Header, Host, Rpc, reads::Memo};
+use crate::network::{BASE_CHAIN_ID, DEMO_CHAIN_ID, Network};
+
+pub struct Chain<'a, H> {
+    pub(super) rpc: &'a Rpc<H>,
+    id: u64,
+    header: Header,
+    head_age: Option<u64>,
+    pub(super) memo: Mutex<Memo>,
+}
+
+impl<H: Host> Rpc<H> {
+    /// Pins block `number`, or the latest. Refuses a chain that is not Base and lacks Base's addresses.
+    pub async fn pin(&self, number: Option<u64>) -> Result<Chain<'_, H>, ChainError> {
+        let mut header = self.header(json!("latest")).await?;
+        let head_age = number.is_none().then(|| self.host.now().as_secs().saturating_sub(header.timestamp));
+        match number {
+            Some(wanted) if wanted > header.number => {
+                return Err(ChainError::FutureBlock { wanted, latest: header.number });
+            }
+            Some(wanted) if wanted < header.number => header = self.header(json!(U64::from(wanted))).await?,
+            _ => {}
+        }
+        let (id, endpoint) = self.chain.get().cloned().ok_or(ChainError::NoEndpoint)?;
+        let chain = Chain { rpc: self, id, header, head_age, memo: Mutex::default() };
+        if ![BASE_CHAIN_ID, DEMO_CHAIN_ID].contains(&id) && !chain.has_base_addresses().await? {
+            return Err(ChainError::WrongChain { endpoint, found: id, expected: BASE_CHAIN_ID });
+        }
+        Ok(chain)
+    }
+
+    async fn header(&self, block: Value) -> Result<Header, ChainError> {
+        self.request("eth_getBlockByNumber", json!([block, false])).await
+    }
+}
+
+impl<H: Host> Chain<'_, H> {
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn block(&self) -> BlockRef {
+        BlockRef { number: self.header.number, hash: self.header.hash, timestamp: self.header.timestamp }
+    }
+
+    /// How many seconds old the latest block was when it was pinned; `None` if a block was asked for by number.
+    pub fn head_age(&self) -> Option<u64> {
+        self.head_age
+    }
+
+    pub fn network(&self) -> &Network {
+        &self.rpc.network
+    }
+
+    /// The time since the Unix epoch.
+    pub fn now(&self) -> Duration {
+        self.rpc.host.now()
+    }
+
+    /// The pinned block as a JSON-RPC parameter.
+    pub(super) fn tag(&self) -> U64 {
+        U64::from(self.header.number)
+    }
+
+    /// Other OP Stack chains share WETH's address, but not USDC's.
+    async fn has_base_addresses(&self) -> Result<bool, ChainError> {
+        let calls = [self.network().weth, self.network().usdc]
+            .map(|address| Call::new("eth_getCode", json!([address, self.tag()])));
+        for reply in self.rpc.send(&calls).await {
+            if reply.decode::<Bytes>()?.is_empty() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

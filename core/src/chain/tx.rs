@@ -1,0 +1,32 @@
+//! A transaction before it has a sender.
+
+use alloy::{
+    primitives::{Address, Bytes, U256},
+    sol_types::SolCall,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::amount::decimal_string;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Tx {
+    /// `None` deploys `data`.
+    pub to: Option<Address>,
+    #[serde(with = "decimal_string")]
+    pub value: U256,
+    pub data: Bytes,
+}
+
+impl Tx {
+    pub fn call(to: Address, call: &impl SolCall) -> Self {
+        Self::raw(to, call.abi_encode())
+    }
+
+    pub fn raw(to: Address, data: impl Into<Bytes>) -> Self {
+        Self { to: Some(to), value: U256::ZERO, data: data.into() }
+    }
+
+    pub fn paying(self, value: U256) -> Self {
+        Self { value, ..self }
+    }
+}

@@ -1,0 +1,59 @@
+//! A price with its evidence.
+
+use alloy::primitives::Address;
+use serde::{Deserialize, Serialize};
+
+use crate::amount::Figure;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Price {
+    /// Dollars for one whole token.
+    pub usd: Figure,
+    pub source: Source,
+    /// Whether a healthy Chainlink feed stands behind it.
+    pub verified: bool,
+    /// Where it came from, in a sentence.
+    pub basis: String,
+    pub oracle: Option<OracleReading>,
+    pub dex: Option<DexReading>,
+    /// How far the DEX price lies above (positive) or below the oracle's.
+    pub divergence_bps: Option<i64>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Stablecoin,
+    Chainlink,
+    Dex,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OracleReading {
+    pub usd: Figure,
+    pub feed: Address,
+    pub age_seconds: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DexReading {
+    pub usd: Figure,
+    pub pool: PoolSummary,
+}
+
+/// A pool, as a report shows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PoolSummary {
+    pub venue: String,
+    pub address: Address,
+    /// The symbol of the token on the other side.
+    pub paired_with: String,
+    pub fee_bps: u32,
+    /// What the other side is worth: the most that sellers can take out.
+    pub depth_usd: Option<Figure>,
+}

@@ -1,0 +1,14 @@
+//! The experiments behind a report.
+
+mod describe;
+mod exit;
+mod proxy;
+mod section;
+mod trade;
+mod trial;
+mod verdict;
+mod vet;
+
+pub use vet::{Options, VetError, vet};
+
+use super::{Size, report::*};

@@ -1,0 +1,153 @@
+//! One wallet's trades in the simulator, measured by what balances do and not by what the token says.
+
+use alloy::primitives::{Address, U256};
+
+use crate::{
+    amount::{Figure, portion_down, shortfall_bps},
+    chain::Tx,
+    price::Market,
+    sim::{Receipt, Sim},
+    token::erc20,
+    venue::{Pool, Swap},
+};
+
+/// What the wallet has besides the purchase: 0.0137 ETH. A fortune would give the simulator away.
+const SPARE_WEI: u64 = 13_700_000_000_000_000;
+const DEADLINE_SECONDS: u64 = 1_200;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trader {
+    pub(super) wallet: Address,
+    pub(super) weth: Address,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Fill {
+    /// What left the wallet, and what reached it.
+    pub(super) paid: U256,
+    pub(super) received: U256,
+    /// What the token kept between the pool and the wallet.
+    pub(super) tax_bps: u32,
+    pub(super) receipt: Receipt,
+}
+
+/// Why a trade did not happen, as a clause: `the token reverts with "paused"`.
+#[derive(Clone, Debug)]
+pub(super) struct Refusal(pub(super) String);
+
+impl Trader {
+    pub(super) fn balance(self, sim: &Sim<'_>, token: Address) -> U256 {
+        if token.is_zero() {
+            return sim.ether(self.wallet);
+        }
+        sim.view(self.wallet, token, &erc20::balanceOfCall { holder: self.wallet }).unwrap_or_default()
+    }
+
+    /// Starts with `wei`, swaps it for the market's base token, and spends that.
+    pub(super) fn buy(self, sim: &mut Sim<'_>, market: &Market, wei: U256) -> Result<Fill, Refusal> {
+        sim.fund(self.wallet, wei.saturating_add(U256::from(SPARE_WEI)));
+        sim.send(self.wallet, &self.wrap(wei));
+        let mut amount = wei;
+        for pool in market.funding.iter().flatten() {
+            let unfunded =
+                |Refusal(why)| Refusal(format!("{} cannot be bought first: {why}", market.base.symbol));
+            amount = self.swap(sim, pool, pool.base, amount).map_err(unfunded)?.received;
+        }
+        self.swap(sim, &market.pool, market.pool.base, amount)
+    }
+
+    pub(super) fn sell(self, sim: &mut Sim<'_>, pool: &Pool, amount: U256) -> Result<Fill, Refusal> {
+        self.swap(sim, pool, pool.token, amount)
+    }
+
+    /// The transactions of a purchase and a sale, with amounts guessed low, for the endpoint to rehearse.
+    pub(super) fn outline(self, market: &Market, wei: U256, timestamp: u64) -> Vec<Tx> {
+        let mut txs = vec![self.wrap(wei)];
+        let mut amount = wei;
+        let purchases = market.funding.iter().flatten().chain([&market.pool]).map(|pool| (pool, pool.base));
+        for (pool, token_in) in purchases.chain([(&market.pool, market.pool.token)]) {
+            txs.extend(pool.venue.approvals(token_in, amount));
+            txs.push(pool.swap(&self.order(pool, token_in, amount, timestamp)));
+            let spot =
+                pool.spot_price(0, 0).and_then(|price| Figure::from_units(amount, 0).checked_div(price));
+            amount = portion_down(spot.and_then(|units| units.to_units_down(0)).unwrap_or_default(), 5_000);
+        }
+        txs
+    }
+
+    fn wrap(self, wei: U256) -> Tx {
+        Tx::call(self.weth, &erc20::depositCall {}).paying(wei)
+    }
+
+    fn order(self, pool: &Pool, token_in: Address, amount_in: U256, timestamp: u64) -> Swap {
+        let token_out = if token_in == pool.token { pool.base } else { pool.token };
+        let deadline = timestamp.saturating_add(DEADLINE_SECONDS);
+        Swap { token_in, token_out, amount_in, min_out: U256::ZERO, recipient: self.wallet, deadline }
+    }
+
+    /// A swap that is refused leaves `sim` as it was.
+    fn swap(self, sim: &mut Sim<'_>, pool: &Pool, token_in: Address, amount: U256) -> Result<Fill, Refusal> {
+        let mut fork = sim.clone();
+        let order = self.order(pool, token_in, amount, fork.timestamp());
+        let (had_in, had_out) = (self.balance(&fork, token_in), self.balance(&fork, order.token_out));
+        for approval in pool.venue.approvals(token_in, amount) {
+            let receipt = fork.send(self.wallet, &approval);
+            if let Some(frame) = receipt.frames.first().filter(|frame| !frame.ok) {
+                return Err(Refusal(format!("the approval {}", frame.failure())));
+            }
+        }
+        let receipt = fork.send(self.wallet, &pool.swap(&order));
+        if !receipt.ok {
+            return Err(self.explain(&fork, pool, &order, &receipt));
+        }
+        let paid = had_in.saturating_sub(self.balance(&fork, token_in));
+        let received = self.balance(&fork, order.token_out).saturating_sub(had_out);
+        if received.is_zero() {
+            return Err(Refusal("the swap goes through but delivers nothing".into()));
+        }
+        let tax_bps = if token_in == pool.token {
+            // A token may sell its collected fees first, so the trader's swap is the last.
+            let counted =
+                receipt.logs.iter().rev().find_map(|log| pool.swapped_in(log).filter(|sum| !sum.is_zero()));
+            counted.map_or(0, |counted| shortfall_bps(counted, paid))
+        } else {
+            let payouts =
+                receipt.frames.iter().filter(|frame| frame.from == pool.address && frame.to == pool.token);
+            let mut transfers = payouts.filter_map(|frame| frame.decode::<erc20::transferCall>());
+            transfers
+                .find(|call| call.to == self.wallet)
+                .map_or(0, |sent| shortfall_bps(received, sent.amount))
+        };
+        *sim = fork;
+        Ok(Fill { paid, received, tax_bps, receipt })
+    }
+
+    /// Routers replace the token's own words with theirs, so this looks inside the failed swap.
+    fn explain(self, sim: &Sim<'_>, pool: &Pool, order: &Swap, receipt: &Receipt) -> Refusal {
+        let token_calls = || receipt.frames.iter().filter(|frame| frame.to == pool.token);
+        let pull = token_calls().find_map(|frame| Some((frame, frame.decode::<erc20::transferFromCall>()?)));
+        let unapproved = pull.as_ref().is_some_and(|(frame, call)| {
+            let allowance = erc20::allowanceCall { holder: self.wallet, spender: frame.from };
+            sim.view(self.wallet, order.token_in, &allowance).is_some_and(|allowed| allowed < call.amount)
+        });
+        Refusal(if receipt.ran_out_of_gas() {
+            "it runs out of gas, even at Base's limit for a transaction".into()
+        } else if unapproved {
+            "the approval goes through but grants nothing".into()
+        } else if let Some(frame) = token_calls().find(|frame| !frame.ok) {
+            format!("the token {}", frame.failure())
+        } else if pull.as_ref().is_some_and(|(frame, _)| frame.returned() == Some(U256::ZERO)) {
+            "the token returns false".into()
+        } else {
+            let failure = receipt.frames.first().map_or_else(|| "is invalid".into(), |frame| frame.failure());
+            let short =
+                ["\"IIA\"", "INSUFFICIENT_INPUT_AMOUNT"].iter().any(|reason| failure.contains(reason));
+            match pull.is_some() && short {
+                true => format!(
+                    "the token gives the pool less than it takes from the seller, so the swap {failure}"
+                ),
+                false => format!("the swap {failure}"),
+            }
+        })
+    }
+}

@@ -1,0 +1,211 @@
+//! The main experiment: buy, pass some to a friend, and sell.
+
+use alloy::primitives::{Address, U256};
+
+use super::{
+    exit::{DAY, Exit, WAITS, first_where},
+    trade::{Fill, Refusal, Trader},
+};
+use crate::{
+    amount::shortfall_bps,
+    chain::Tx,
+    price::Market,
+    sim::{Persona, Sim, World},
+    token::erc20,
+};
+
+/// A purchase is retried at these fractions of its size.
+const DIVISORS: [u64; 4] = [1, 5, 30, 1_000];
+/// A buyer who loses this much has lost the position.
+pub(super) const RUINOUS_LOSS_BPS: u32 = 7_500;
+/// A tax that keeps more than it passes on.
+pub(super) const RUINOUS_TAX_BPS: u32 = 5_000;
+/// Pools to try, when the deepest refuses.
+const MAX_POOLS: usize = 3;
+
+/// A buyer who holds the token.
+#[derive(Clone, Debug)]
+pub(super) struct Position {
+    pub(super) trader: Trader,
+    pub(super) market: Market,
+    pub(super) wei: U256,
+    pub(super) purchase: Fill,
+    /// Just after the purchase.
+    pub(super) world: World,
+    /// Why the purchase that was asked for failed, if this one is smaller, later or elsewhere.
+    pub(super) refusal: Option<Refusal>,
+    /// Seconds until buying was possible.
+    pub(super) waited: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Trial {
+    pub(super) position: Position,
+    pub(super) transfer: Transfer,
+    pub(super) exit: Exit,
+    /// If the exit is ruinous: another pool where it is not.
+    pub(super) other_exit: Option<(Market, Exit)>,
+    /// If the cost is ruinous: the seconds until it no longer is.
+    pub(super) eases_after: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Transfer {
+    Moved {
+        tax_bps: u32,
+        waited: u64,
+    },
+    Refused(Refusal),
+    /// It reports success and moves nothing.
+    Faked,
+}
+
+impl Position {
+    /// Buys in the deepest pool that lets it, as much and as soon as it can.
+    pub(super) fn open(
+        sim: &Sim<'_>,
+        trader: Trader,
+        markets: &[Market],
+        wei: U256,
+    ) -> Result<Self, Refusal> {
+        let mut refusal = None;
+        let buy = |market: &Market, wei: U256, waited: u64| {
+            let mut sim = sim.clone();
+            sim.wait(waited);
+            let purchase = trader.buy(&mut sim, market, wei)?;
+            Ok(Self {
+                trader,
+                market: market.clone(),
+                wei,
+                purchase,
+                world: sim.world,
+                refusal: None,
+                waited,
+            })
+        };
+        for market in markets.iter().take(MAX_POOLS) {
+            for (index, wait) in WAITS.into_iter().enumerate() {
+                for wei in DIVISORS.map(|divisor| wei / U256::from(divisor)) {
+                    match buy(market, wei, wait) {
+                        Ok(position) if index == 0 => return Ok(Self { refusal, ..position }),
+                        Ok(position) => {
+                            let opens =
+                                first_where(WAITS[index - 1], wait, |wait| buy(market, wei, wait).is_ok());
+                            return Ok(Self { refusal, ..buy(market, wei, opens).unwrap_or(position) });
+                        }
+                        Err(why) => refusal = refusal.or(Some(why)),
+                    }
+                }
+            }
+        }
+        Err(refusal.unwrap_or_else(|| Refusal("there is no pool".into())))
+    }
+
+    pub(super) fn token(&self) -> Address {
+        self.market.pool.token
+    }
+
+    /// `sim`'s run, at the moment after the purchase.
+    pub(super) fn resume<'a>(&self, sim: &Sim<'a>) -> Sim<'a> {
+        let mut sim = sim.clone();
+        sim.world = self.world.clone();
+        sim
+    }
+
+    pub(super) fn exit(&self, mut sim: Sim<'_>) -> Exit {
+        Exit::attempt(&mut sim, self.trader, &self.market.pool)
+    }
+
+    pub(super) fn loss_bps(&self, exit: &Exit) -> u32 {
+        shortfall_bps(exit.returned(), self.purchase.paid)
+    }
+
+    pub(super) fn is_ruined_by(&self, exit: &Exit) -> bool {
+        let tax = self.purchase.tax_bps.max(exit.tax_bps().unwrap_or(0));
+        !exit.is_out() || tax >= RUINOUS_TAX_BPS || self.loss_bps(exit) >= RUINOUS_LOSS_BPS
+    }
+}
+
+impl Trial {
+    pub(super) fn run(
+        start: &Sim<'_>,
+        trader: Trader,
+        markets: &[Market],
+        wei: U256,
+    ) -> Result<Self, Refusal> {
+        let position = Position::open(start, trader, markets, wei)?;
+        let holding = position.resume(start);
+        let transfer = Transfer::attempt(holding.clone(), trader, position.token());
+        let exit = position.exit(holding.clone());
+        let (mut other_exit, mut eases_after) = (None, None);
+        if position.is_ruined_by(&exit) {
+            other_exit = exit_elsewhere(&holding, &position, markets);
+            eases_after = exit.is_out().then(|| launch_window(start, &position)).flatten();
+        }
+        Ok(Self { position, transfer, exit, other_exit, eases_after })
+    }
+}
+
+/// Whether the fault is one pool's, as when a taxed token meets Uniswap V3.
+fn exit_elsewhere(holding: &Sim<'_>, position: &Position, markets: &[Market]) -> Option<(Market, Exit)> {
+    let spent = position.market.base_value(position.purchase.paid)?;
+    let others = markets.iter().filter(|market| **market != position.market).take(MAX_POOLS);
+    others
+        .map(|market| (market, Exit::attempt(&mut holding.clone(), position.trader, &market.pool)))
+        .find_map(|(market, exit)| {
+            let keeps_half = market.base_value(exit.returned())? * 2.into() >= spent;
+            (exit.is_out() && keeps_half).then(|| (market.clone(), exit))
+        })
+}
+
+/// Launchpads charge most of a trade for their first seconds or minutes, to deter bots.
+fn launch_window(start: &Sim<'_>, position: &Position) -> Option<u64> {
+    let is_fair = |wait| {
+        let mut sim = start.clone();
+        sim.wait(position.waited + wait);
+        position.trader.buy(&mut sim, &position.market, position.wei).is_ok_and(|purchase| {
+            let later = Position { purchase, ..position.clone() };
+            !later.is_ruined_by(&later.exit(sim))
+        })
+    };
+    is_fair(DAY).then(|| first_where(0, DAY, is_fair))
+}
+
+impl Transfer {
+    fn attempt(mut sim: Sim<'_>, sender: Trader, token: Address) -> Self {
+        let mut refusal = None;
+        let mut waited = 0;
+        for wait in WAITS.into_iter().take_while(|&wait| wait <= DAY) {
+            sim.wait(wait - waited);
+            waited = wait;
+            let held = sender.balance(&sim, token);
+            for amount in [2u8, 20].map(|divisor| held.div_ceil(U256::from(divisor))) {
+                match Self::once(&mut sim.clone(), sender, token, amount) {
+                    Self::Moved { tax_bps, .. } => return Self::Moved { tax_bps, waited },
+                    Self::Faked => return Self::Faked,
+                    refused => refusal = refusal.or(Some(refused)),
+                }
+            }
+        }
+        refusal.unwrap_or(Self::Faked)
+    }
+
+    pub(super) fn once(sim: &mut Sim<'_>, sender: Trader, token: Address, amount: U256) -> Self {
+        let friend = Trader { wallet: sim.persona(Persona::Friend), ..sender };
+        let (had, friend_had) = (sender.balance(sim, token), friend.balance(sim, token));
+        let receipt =
+            sim.send(sender.wallet, &Tx::call(token, &erc20::transferCall { to: friend.wallet, amount }));
+        let paid = had.saturating_sub(sender.balance(sim, token));
+        let received = friend.balance(sim, token).saturating_sub(friend_had);
+        match receipt.frames.first() {
+            _ if !paid.is_zero() || !received.is_zero() => {
+                Self::Moved { tax_bps: shortfall_bps(received, paid.max(amount)), waited: 0 }
+            }
+            Some(frame) if !frame.ok => Self::Refused(Refusal(format!("the token {}", frame.failure()))),
+            _ if receipt.refused() || amount.is_zero() => {
+                Self::Refused(Refusal("the token returns false".into()))
+            }
+            _ => Self::Faked,
+        }
+    }
+}

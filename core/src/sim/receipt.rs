@@ -1,0 +1,71 @@
+//! What a simulated transaction did.
+
+use alloy::{
+    primitives::{Address, Bytes, Log, U256},
+    sol_types::{Panic, Revert, SolCall, SolError},
+};
+
+use crate::{chain::Slot, text::printable};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Receipt {
+    pub(crate) ok: bool,
+    pub(crate) output: Bytes,
+    pub(crate) logs: Vec<Log>,
+    pub(crate) gas_used: u64,
+    /// In the order that they began; the first is the transaction's own.
+    pub(crate) frames: Vec<Frame>,
+    /// Every slot that was loaded, with the value that it had, sorted.
+    pub(crate) reads: Vec<(Slot, U256)>,
+}
+
+/// One call inside a transaction.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Frame {
+    pub(crate) from: Address,
+    /// Whose storage it uses.
+    pub(crate) to: Address,
+    /// Whose code it runs: not `to` in a delegate call.
+    pub(crate) code: Address,
+    /// The start of the input and of the output.
+    pub(crate) input: Bytes,
+    pub(crate) output: Bytes,
+    pub(crate) ok: bool,
+    pub(crate) out_of_gas: bool,
+}
+
+impl Receipt {
+    pub(crate) fn ran_out_of_gas(&self) -> bool {
+        !self.ok && self.frames.iter().any(|frame| frame.out_of_gas)
+    }
+
+    /// Whether the call failed, or returned `false` as some tokens do in place of failing.
+    pub(crate) fn refused(&self) -> bool {
+        !self.ok || self.output[..] == [0; 32]
+    }
+}
+
+impl Frame {
+    pub(crate) fn decode<C: SolCall>(&self) -> Option<C> {
+        C::abi_decode(&self.input).ok()
+    }
+
+    pub(crate) fn returned(&self) -> Option<U256> {
+        self.output.get(..32).filter(|_| self.ok).map(U256::from_be_slice)
+    }
+
+    /// How the call failed, to follow a subject: `reverts with "paused"`.
+    pub(crate) fn failure(&self) -> String {
+        if self.out_of_gas {
+            "runs out of gas".into()
+        } else if let Ok(revert) = Revert::abi_decode(&self.output) {
+            format!("reverts with \"{}\"", printable(&revert.reason.replace('"', "'"), 80))
+        } else if let Ok(panic) = Panic::abi_decode(&self.output) {
+            format!("panics ({})", panic.kind().map_or("unknown code", |kind| kind.as_str()))
+        } else if let Some(selector) = self.output.get(..4) {
+            format!("reverts with error {}", Bytes::copy_from_slice(selector))
+        } else {
+            "reverts".into()
+        }
+    }
+}

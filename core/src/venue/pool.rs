@@ -1,0 +1,163 @@
+//! A pool at the pinned block, seen from one of its two tokens.
+
+use alloy::{
+    primitives::{Address, I256, Log, U256},
+    sol,
+    sol_types::SolEvent,
+};
+
+use super::{Swap, Venue};
+use crate::{
+    amount::{Figure, mul_div_down},
+    chain::Tx,
+};
+
+sol! {
+    interface Constant {
+        event Swap(address indexed sender, uint256 in0, uint256 in1, uint256 out0, uint256 out1, address indexed to);
+    }
+    interface Solidly {
+        event Swap(address indexed sender, address indexed to, uint256 in0, uint256 in1, uint256 out0, uint256 out1);
+    }
+    interface Concentrated {
+        event Swap(address indexed sender, address indexed to, int256 amount0, int256 amount1, uint160 price, uint128 liquidity, int24 tick);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pool {
+    pub venue: Venue,
+    pub address: Address,
+    pub tier: Tier,
+    pub token: Address,
+    /// What `token` is priced in.
+    pub base: Address,
+    /// In millionths of a swap's input.
+    pub fee_ppm: u32,
+    pub curve: Curve,
+}
+
+/// What tells a pool from the others that its venue has for the same pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    Volatile,
+    Stable,
+    Fee(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Curve {
+    /// `x·y` is constant.
+    Product { token: U256, base: U256 },
+    /// `x³y + y³x` is constant, on amounts scaled to the same decimals.
+    Stable { token: U256, base: U256 },
+    /// `base` is what sellers can take out.
+    Concentrated { sqrt_price_x96: U256, base: U256 },
+}
+
+impl Pool {
+    /// How much of the base token stands behind the price.
+    pub fn depth(&self) -> U256 {
+        let (Curve::Product { base, .. } | Curve::Stable { base, .. } | Curve::Concentrated { base, .. }) =
+            self.curve;
+        base
+    }
+
+    /// Rounded up, so that no fee reads as none.
+    pub fn fee_bps(&self) -> u32 {
+        self.fee_ppm.div_ceil(100)
+    }
+
+    /// Whole base tokens for one whole token, for a trade too small to move the price.
+    pub fn spot_price(&self, token_decimals: u8, base_decimals: u8) -> Option<Figure> {
+        let ratio = |token, base| {
+            Figure::from_units(base, base_decimals).checked_div(Figure::from_units(token, token_decimals))
+        };
+        match self.curve {
+            Curve::Product { token, base } => ratio(token, base),
+            Curve::Stable { token, base } => stable_slope(ratio(token, base)?),
+            Curve::Concentrated { sqrt_price_x96, .. } => {
+                let root = match self.token < self.base {
+                    true => Figure::from_units(sqrt_price_x96, 0).checked_div(Figure::from_units(Q96, 0))?,
+                    false => Figure::from_units(Q96, 0).checked_div(Figure::from_units(sqrt_price_x96, 0))?,
+                };
+                Some(root * root * ratio(U256::ONE, U256::ONE)?)
+            }
+        }
+    }
+
+    pub fn swap(&self, swap: &Swap) -> Tx {
+        self.venue.protocol().swap(self, swap)
+    }
+
+    /// How much of `token` this pool counted as a swap's input, if `log` records such a swap.
+    pub fn swapped_in(&self, log: &Log) -> Option<U256> {
+        if log.address != self.address {
+            return None;
+        }
+        let paid_in = |amount: I256| amount.max(I256::ZERO).into_raw();
+        let (first, second) = (Constant::Swap::decode_log_data(log).ok().map(|swap| (swap.in0, swap.in1)))
+            .or_else(|| Solidly::Swap::decode_log_data(log).ok().map(|swap| (swap.in0, swap.in1)))
+            .or_else(|| {
+                let swap = Concentrated::Swap::decode_log_data(log).ok()?;
+                Some((paid_in(swap.amount0), paid_in(swap.amount1)))
+            })?;
+        Some(if self.token < self.base { first } else { second })
+    }
+}
+
+const Q96: U256 = U256::from_limbs([0, 1 << 32, 0, 0]);
+
+impl Curve {
+    /// A concentrated pool's balance counts positions far from the price, and its liquidity would count ranges
+    /// that end nearby. The lesser of the two overstates least.
+    pub(super) fn concentrated(
+        sqrt_price_x96: U256,
+        liquidity: U256,
+        base_is_first: bool,
+        balance: U256,
+    ) -> Self {
+        let in_range = match base_is_first {
+            true => mul_div_down(liquidity, Q96, sqrt_price_x96),
+            false => mul_div_down(liquidity, sqrt_price_x96, Q96),
+        };
+        Self::Concentrated { sqrt_price_x96, base: in_range.min(balance) }
+    }
+}
+
+/// The slope of `x³y + y³x = k` where `y / x = r` is `r (3 + r²) / (1 + 3r²)`.
+fn stable_slope(r: Figure) -> Option<Figure> {
+    const PLACES: u8 = 28;
+    let (one, square) = (Figure::ONE.to_units_down(PLACES)?, (r * r).to_units_down(PLACES)?);
+    let three = U256::from(3);
+    let (above, below) = (square.checked_add(three * one)?, square.checked_mul(three)?.checked_add(one)?);
+    (r * Figure::from_units(above, 0)).checked_div(Figure::from_units(below, 0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::network::{Network, base};
+
+    fn spot(token: Address, base: Address, curve: Curve, decimals: (u8, u8)) -> String {
+        let venue = Network::default().venues.remove(0);
+        let pool =
+            Pool { venue, address: Address::ZERO, tier: Tier::Volatile, token, base, fee_ppm: 0, curve };
+        pool.spot_price(decimals.0, decimals.1).unwrap().significant(6).to_string()
+    }
+
+    #[test]
+    fn a_concentrated_price_reads_from_either_side() {
+        let sqrt_price_x96 = "4339505179874779489431521".parse().unwrap();
+        let curve = Curve::Concentrated { sqrt_price_x96, base: U256::ONE };
+        assert_eq!(spot(base::WETH, base::USDC, curve, (18, 6)), "3000");
+        assert_eq!(spot(base::USDC, base::WETH, curve, (6, 18)), "0.000333333");
+    }
+
+    #[test]
+    fn a_stable_pool_holds_its_price_when_lopsided() {
+        let curve =
+            Curve::Stable { token: U256::from(2_000_000_000_000_000_000u64), base: U256::from(1_000_000) };
+        assert_eq!(spot(base::AERO, base::USDC, curve, (18, 6)), "0.928571");
+    }
+}
