@@ -1,0 +1,71 @@
+//! Why a command gave no answer, and the exit code for that.
+
+use std::process::ExitCode;
+
+use capo_core::{
+    chain::ChainError,
+    price::PriceError,
+    safety::{SizeError, VetError},
+    token::{InputError, LookupError},
+};
+use serde_json::{Value, json};
+
+use crate::config::ConfigError;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    #[error(transparent)]
+    Lookup(#[from] LookupError),
+    #[error(transparent)]
+    Chain(#[from] ChainError),
+    #[error(transparent)]
+    Unpriced(capo_core::price::Unpriced),
+    #[error("Cannot set up HTTPS: {0}. Check that the system's root certificates are installed.")]
+    Client(#[from] reqwest::Error),
+    #[error("Cannot write the answer as JSON: {0}.")]
+    Json(#[from] serde_json::Error),
+}
+
+impl Failure {
+    fn is_bad_input(&self) -> bool {
+        match self {
+            Self::Config(_) | Self::Input(_) | Self::Size(_) | Self::Lookup(_) => true,
+            Self::Chain(error) => error.is_bad_input(),
+            Self::Unpriced(_) | Self::Client(_) | Self::Json(_) => false,
+        }
+    }
+
+    pub(super) fn exit_code(&self) -> ExitCode {
+        ExitCode::from(if self.is_bad_input() { 2 } else { 1 })
+    }
+
+    pub(super) fn to_json(&self) -> Value {
+        let kind = if self.is_bad_input() { "badInput" } else { "noAnswer" };
+        json!({ "error": { "kind": kind, "message": self.to_string() } })
+    }
+}
+
+impl From<VetError> for Failure {
+    fn from(error: VetError) -> Self {
+        match error {
+            VetError::Chain(error) => error.into(),
+            VetError::Lookup(error) => error.into(),
+        }
+    }
+}
+
+impl From<PriceError> for Failure {
+    fn from(error: PriceError) -> Self {
+        match error {
+            PriceError::Chain(error) => error.into(),
+            PriceError::Lookup(error) => error.into(),
+            PriceError::Unpriced(error) => Self::Unpriced(error),
+        }
+    }
+}

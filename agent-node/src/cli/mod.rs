@@ -1,0 +1,111 @@
+//! The `capo` command.
+
+mod failure;
+mod render;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use capo_core::{
+    chain::Rpc,
+    network::Network,
+    price,
+    safety::{self, Size},
+    token::Subject,
+};
+use clap::{Args, Parser, Subcommand};
+use serde::Serialize;
+
+use crate::{config, host::NativeHost};
+use failure::Failure;
+
+/// A copilot for trading on Base. Read-only commands need no key and no configuration.
+#[derive(Debug, Parser)]
+#[command(
+    version,
+    after_help = "Exits 0 when it gave an answer, whatever the verdict, 1 when it could not, and 2 on bad input."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// A JSON-RPC endpoint to use in place of the defaults. Repeat it to add fallbacks
+    #[arg(long, value_name = "URL", global = true)]
+    rpc_url: Vec<String>,
+    /// A TOML file of endpoints, tokens and venues
+    #[arg(long, value_name = "FILE", global = true)]
+    config: Option<PathBuf>,
+    /// Print the answer as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Find out whether a token can be sold again, by simulating a purchase and a sale
+    Vet {
+        #[command(flatten)]
+        target: Target,
+        /// What the simulated buyer spends, such as '$50' or '0.1 ETH' [default: $100]
+        #[arg(long, value_name = "AMOUNT", allow_hyphen_values = true)]
+        size: Option<String>,
+    },
+    /// Show what a token is worth in dollars, and whether that is verified
+    Price(Target),
+}
+
+#[derive(Debug, Args)]
+struct Target {
+    /// An address, a known symbol, a pool, or a link to one of them
+    token: String,
+    /// Read this block and not the latest
+    #[arg(long, value_name = "NUMBER")]
+    block: Option<u64>,
+}
+
+impl Cli {
+    pub async fn run(self) -> ExitCode {
+        // A reader that closed the pipe has had all it wanted, so errors in writing are dropped.
+        match self.answer().await {
+            Ok(answer) => {
+                let _ = writeln!(anstream::stdout(), "{answer}");
+                ExitCode::SUCCESS
+            }
+            Err(failure) => {
+                if self.json {
+                    let _ = writeln!(io::stdout(), "{}", failure.to_json());
+                }
+                let _ = writeln!(io::stderr(), "capo: {failure}");
+                failure.exit_code()
+            }
+        }
+    }
+
+    async fn answer(&self) -> Result<String, Failure> {
+        let mut network = self.config.as_deref().map_or_else(|| Ok(Network::default()), config::load)?;
+        if !self.rpc_url.is_empty() {
+            network.rpc_urls.clone_from(&self.rpc_url);
+        }
+        let rpc = Rpc::new(NativeHost::new()?, &network)?;
+        match &self.command {
+            Command::Vet { target, size } => {
+                let subject = Subject::parse(&target.token, &network)?;
+                let size = size.as_deref().map_or_else(|| Ok(Size::default()), str::parse)?;
+                let report =
+                    safety::vet(&rpc, subject, safety::Options { size, block: target.block }, |_| {}).await?;
+                self.present(&report, render::vet)
+            }
+            Command::Price(target) => {
+                let report =
+                    price::price(&rpc, Subject::parse(&target.token, &network)?, target.block).await?;
+                self.present(&report, render::price)
+            }
+        }
+    }
+
+    fn present<T: Serialize>(&self, answer: &T, render: fn(&T) -> String) -> Result<String, Failure> {
+        Ok(if self.json { serde_json::to_string_pretty(answer)? } else { render(answer) })
+    }
+}

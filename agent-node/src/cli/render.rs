@@ -1,0 +1,117 @@
+//! Answers as text for a terminal. The core has already cleaned whatever a token wrote.
+
+use anstyle::{AnsiColor, Style};
+use capo_core::{
+    amount::{Amount, Figure},
+    chain::BlockRef,
+    network::{BASE_CHAIN_ID, DEMO_CHAIN_ID},
+    price::{Price, PriceReport},
+    safety::{Check, Evidence, Finding, Report, RoundTrip, Severity, Status, Verdict},
+    text::percent,
+    token::Token,
+};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+const RED: Style = AnsiColor::Red.on_default().bold();
+
+pub(super) fn vet(report: &Report) -> String {
+    let mut paragraphs = vec![identity(&report.token, report.via_pool.as_deref()), verdict(report)];
+    paragraphs.extend(report.round_trip.as_ref().map(round_trip));
+    if !report.findings.is_empty() {
+        paragraphs.push(titled("Findings", report.findings.iter().map(finding)));
+    }
+    paragraphs.push(titled("Checks", report.checks.iter().map(check)));
+    paragraphs.push(provenance(report.chain_id, report.block));
+    paragraphs.join("\n\n")
+}
+
+pub(super) fn price(report: &PriceReport) -> String {
+    let Price { usd, verified, basis, oracle, dex, divergence_bps, warnings, .. } = &report.price;
+    let trust = if *verified { paint(GREEN, "verified") } else { paint(YELLOW, "unverified") };
+    let mut lines = vec![format!("{}  {trust}", paint(BOLD, &usd.dollars())), basis.clone()];
+    lines.extend(oracle.as_ref().map(|feed| format!("  Chainlink: {}  {}", feed.usd.dollars(), feed.feed)));
+    lines.extend(
+        dex.as_ref().map(|dex| format!("  {}: {}  {}", dex.pool.venue, dex.usd.dollars(), dex.pool.address)),
+    );
+    lines.extend(divergence_bps.map(|bps| format!("  Pool against Chainlink: {bps:+} bps")));
+    lines.extend(warnings.iter().map(|warning| format!("{} {warning}", paint(YELLOW, "Warning:"))));
+    [
+        identity(&report.token, report.via_pool.as_deref()),
+        lines.join("\n"),
+        provenance(report.chain_id, report.block),
+    ]
+    .join("\n\n")
+}
+
+fn identity(token: &Token, via_pool: Option<&str>) -> String {
+    let via = via_pool.map(|pool| format!("\nThe token of pool {pool}")).unwrap_or_default();
+    format!("{} ({})  {}{via}", paint(BOLD, &token.symbol), token.name, token.address)
+}
+
+fn verdict(report: &Report) -> String {
+    let style = match report.verdict {
+        Verdict::Safe => GREEN,
+        Verdict::Caution | Verdict::Controlled => YELLOW,
+        Verdict::Scam => RED,
+        Verdict::Unknown => BOLD,
+    };
+    let score =
+        if report.verdict == Verdict::Unknown { String::new() } else { format!("  {}/100", report.score) };
+    format!("{}{score}\n{}", paint(style, &report.verdict.label().to_uppercase()), report.headline)
+}
+
+fn round_trip(trip: &RoundTrip) -> String {
+    let valued = |amount: &Amount, usd: Option<Figure>| match usd {
+        Some(usd) => format!("{amount} ({})", usd.dollars()),
+        None => amount.to_string(),
+    };
+    let (spent, returned) = (valued(&trip.spent, trip.spent_usd), valued(&trip.returned, trip.returned_usd));
+    format!("A buyer who spends {spent} gets back {returned}, a loss of {}.", percent(trip.loss_bps))
+}
+
+fn finding(finding: &Finding) -> String {
+    let (style, label) = match finding.severity {
+        Severity::Note => (DIM, "note      "),
+        Severity::Caution => (YELLOW, "caution   "),
+        Severity::Controlled => (YELLOW, "controlled"),
+        Severity::Scam => (RED, "scam      "),
+    };
+    format!("  {}  {}", paint(style, label), finding.summary)
+}
+
+fn check(check: &Check) -> String {
+    let (style, label) = match check.status {
+        Status::Pass => (GREEN, "pass   "),
+        Status::Warn => (YELLOW, "warn   "),
+        Status::Fail => (RED, "fail   "),
+        Status::Pending | Status::Unknown => (DIM, "unknown"),
+    };
+    let mut lines =
+        vec![format!("  {}  {}: {}", paint(style, label), paint(BOLD, &check.title), check.summary)];
+    lines.extend(check.evidence.iter().map(|Evidence { label, value, address }| {
+        let address = address.map(|address| address.to_string()).filter(|address| address != value);
+        let line = format!("{label}: {value}  {}", address.unwrap_or_default());
+        format!("           {}", paint(DIM, line.trim_end()))
+    }));
+    lines.join("\n")
+}
+
+fn provenance(chain_id: u64, block: BlockRef) -> String {
+    let chain = match chain_id {
+        BASE_CHAIN_ID => "Base".into(),
+        DEMO_CHAIN_ID => "the demo chain".into(),
+        other => format!("chain {other}"),
+    };
+    paint(DIM, &format!("Read at block {} of {chain}, {}", block.number, block.hash))
+}
+
+fn titled(title: &str, lines: impl Iterator<Item = String>) -> String {
+    [paint(BOLD, title)].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
+}
+
+fn paint(style: Style, text: &str) -> String {
+    format!("{style}{text}{style:#}")
+}
