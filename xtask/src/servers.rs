@@ -36,7 +36,6 @@ pub(crate) struct Devnet {
 
 impl Devnet {
     pub(crate) fn start(port: u16) -> Result<Self> {
-        progress::step("Starting the devnet");
         let mut process = Command::new(target("debug/capo-devnet"))
             .args(["--port", &port.to_string()])
             .current_dir(root())
