@@ -1,1 +1,46 @@
-fn main() {}
+//! Capo's web app. It presents what `capo-core` works out, and decides nothing itself.
+
+#![expect(unreachable_pub, reason = "`#[component]` writes `pub` items")]
+
+mod connection;
+mod links;
+mod pages;
+mod shell;
+mod simulator;
+mod storage;
+mod ui;
+
+use leptos::prelude::*;
+use leptos_router::{
+    components::{Route, Router, Routes},
+    path,
+};
+
+use crate::{
+    connection::Connection,
+    pages::{HomePage, NotFoundPage, TokenPage},
+    shell::Shell,
+};
+
+fn main() {
+    console_error_panic_hook::set_once();
+    if let Some(first_paint) = document().get_element_by_id("first-paint") {
+        first_paint.remove();
+    }
+    mount_to_body(App);
+}
+
+#[component]
+fn App() -> impl IntoView {
+    provide_context(Connection::open());
+    view! {
+        <Router>
+            <Shell>
+                <Routes fallback=NotFoundPage>
+                    <Route path=path!("/") view=HomePage />
+                    <Route path=path!("/token/:address") view=TokenPage />
+                </Routes>
+            </Shell>
+        </Router>
+    }
+}

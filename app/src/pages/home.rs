@@ -1,0 +1,92 @@
+use capo_core::{edge::Example, token::Subject};
+use leptos::prelude::*;
+
+use crate::{
+    connection::Connection,
+    links,
+    ui::{Icon, Notice, TokenSearch, Tone, set_title},
+};
+
+const METHOD: [(&str, &str); 3] = [
+    (
+        "It runs the token’s real code",
+        "An ordinary wallet buys, transfers and sells, each in its own block, on Uniswap V2, V3 or \
+         Aerodrome’s classic pools. Taxes are measured apart from pool fees.",
+    ),
+    (
+        "It says where a price comes from",
+        "Chainlink comes first, and only while its feed is healthy. \
+         A price read from a pool is marked unverified, since a pool can be pushed around.",
+    ),
+    (
+        "It shows its evidence",
+        "Every report names the block that it was read at. \
+         A check that could not run is reported as unknown, never as a pass.",
+    ),
+];
+
+#[component]
+pub(crate) fn HomePage() -> impl IntoView {
+    set_title("Can you sell it again?");
+    let method = METHOD.map(|(title, text)| view! { <li><h3>{title}</h3><p>{text}</p></li> });
+    view! {
+        <div class="hero">
+            <div class="container">
+                <h1>"Before you buy it, " <span>"see if you can sell it."</span></h1>
+                <p class="lede">
+                    "Capo buys and sells a Base token in a simulation in your browser, "
+                    "and tells you what it is worth and what you would get back."
+                </p>
+            </div>
+            <div class="strings"><div class="container"><TokenSearch /></div></div>
+            <p class="container hint">
+                "Paste an address, or a link from BaseScan or DexScreener. No wallet, no account, nothing to sign."
+            </p>
+        </div>
+        <div class="container home-sections">
+            <section aria-labelledby="examples">
+                <h2 id="examples">"Try an example"</h2>
+                <div class="examples-slot"><Examples /></div>
+            </section>
+            <section aria-labelledby="method">
+                <h2 id="method">"How Capo checks"</h2>
+                <ul class="method">{method}</ul>
+            </section>
+        </div>
+    }
+}
+
+#[component]
+fn Examples() -> impl IntoView {
+    let connection = Connection::current();
+    move || match connection.config.get() {
+        None => ().into_any(),
+        Some(Ok(config)) => {
+            view! { <ul class="examples">{config.examples.into_iter().map(example).collect_view()}</ul> }
+                .into_any()
+        }
+        Some(Err(error)) => view! {
+            <div class="stack" role="alert">
+                <Notice tone=Tone::Caution>{error.to_string()}</Notice>
+                <div class="actions">
+                    <button type="button" class="button" on:click=move |_| connection.load_config()>
+                        "Try again"
+                    </button>
+                </div>
+            </div>
+        }
+        .into_any(),
+    }
+}
+
+fn example(Example { address, label, note }: Example) -> impl IntoView {
+    view! {
+        <li>
+            <a href=links::token_page(Subject::Address(address), None)>
+                <strong>{label}</strong>
+                <span>{note}</span>
+                <Icon name="arrow" />
+            </a>
+        </li>
+    }
+}

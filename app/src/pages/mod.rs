@@ -1,0 +1,9 @@
+//! One module for each route.
+
+mod home;
+mod not_found;
+mod token;
+
+pub(crate) use home::HomePage;
+pub(crate) use not_found::NotFoundPage;
+pub(crate) use token::TokenPage;

@@ -1,0 +1,85 @@
+//! The head of the page: which token this is, and what can be done with its report.
+
+use capo_core::token::{Subject, Token};
+use leptos::prelude::*;
+
+use super::run::Run;
+use crate::{
+    links,
+    ui::{CopyButton, ExplorerLink, Foreign, Icon, Notice, Tone, set_title},
+};
+
+const UNNAMED: &str = "Token check";
+
+#[component]
+pub(super) fn Identity(run: Run, linked_size: Memo<Option<String>>) -> impl IntoView {
+    // A pool gives way to its token once that is known.
+    let subject =
+        Memo::new(move |_| run.token.get().map_or(run.subject, |token| Subject::Address(token.address)));
+    let address = Signal::derive(move || subject.get().to_string());
+    let link = Signal::derive(move || {
+        let origin = window().location().origin().unwrap_or_default();
+        origin + &links::token_page(subject.get(), linked_size.get().as_deref())
+    });
+
+    let verdict = run.select(|report| report.complete.then_some(report.verdict));
+    Effect::new(move || match (run.token.get(), verdict.get().flatten()) {
+        // The verdict leads, so that a symbol cannot pose as one.
+        (Some(token), Some(verdict)) => set_title(&format!("{}: {}", verdict.label(), token.symbol)),
+        _ => set_title(UNNAMED),
+    });
+
+    let chain_id = run.select(|report| report.chain_id);
+    let address_line = move || {
+        let href = chain_id.get().and_then(|chain_id| links::explorer(chain_id, "token", subject.get()));
+        let address = address.get();
+        view! { <ExplorerLink href><code>{address}</code></ExplorerLink> }
+    };
+    let via_pool = run.select(|report| report.via_pool.clone());
+    let pool_notice = move || {
+        via_pool.get().flatten().map(|text| {
+            view! {
+                <Notice tone=Tone::Note>
+                    "You named a pool, " <Foreign text /> ". This report is about the token that trades in it."
+                </Notice>
+            }
+        })
+    };
+
+    view! {
+        <div class="identity">
+            <div class="identity-name">
+                {move || run.token.get().map_or_else(|| view! { <h1>{UNNAMED}</h1> }.into_any(), name)}
+            </div>
+            <div class="identity-address">
+                <span>{address_line}</span>
+                <CopyButton label="Copy address" icon="copy" text=address compact=true />
+            </div>
+            <div class="actions">
+                <CopyButton label="Copy link" icon="link" text=link />
+                <RunButton run />
+            </div>
+        </div>
+        {pool_notice}
+    }
+}
+
+fn name(token: Token) -> AnyView {
+    let provenance = if token.known { "Address known to Capo" } else { "Name not verified" };
+    view! {
+        <h1><Foreign text=token.symbol /> " " <span><Foreign text=token.name /></span></h1>
+        <span class="badge" data-tone=token.known.then_some(Tone::Note.name())>{provenance}</span>
+    }
+    .into_any()
+}
+
+/// One button for both, so that the focus stays put when the check ends.
+#[component]
+fn RunButton(run: Run) -> impl IntoView {
+    let face = move || {
+        let (icon, label) = if run.is_running() { ("close", "Cancel") } else { ("again", "Check again") };
+        view! { <Icon name=icon /> {label} }
+    };
+    let press = move |_| if run.is_running() { run.cancel() } else { run.check_again() };
+    view! { <button type="button" class="button run-button" on:click=press>{face}</button> }
+}

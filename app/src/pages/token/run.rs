@@ -1,0 +1,126 @@
+//! The life of a token check: starting it, following it and stopping it.
+
+use capo_core::{
+    safety::{Report, Request, Size, Update},
+    token::{Subject, Token},
+};
+use leptos::prelude::*;
+
+use crate::{
+    connection::{ChainStatus, Connection},
+    simulator::{Job, SimulatorError},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Phase {
+    Running,
+    Complete,
+    Halted(Halt),
+}
+
+/// Why there is no verdict.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Halt {
+    Cancelled,
+    NotAToken(String),
+    Endpoint(String),
+    Simulator(SimulatorError),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub(super) subject: Subject,
+    pub(super) phase: RwSignal<Phase>,
+    /// Outlives its report, so that the heading stays while the check runs again.
+    pub(super) token: RwSignal<Option<Token>>,
+    report: RwSignal<Option<Report>>,
+    /// Replacing it, or leaving the page, ends the worker: an old check cannot paint over a new one.
+    job: StoredValue<Option<Job>, LocalStorage>,
+    again: Trigger,
+    connection: Connection,
+}
+
+impl Run {
+    /// Checks `subject` now, and again whenever the size or the endpoints change.
+    pub(super) fn start(subject: Subject, size: Memo<Size>) -> Self {
+        let run = Self {
+            subject,
+            phase: RwSignal::new(Phase::Running),
+            token: RwSignal::new(None),
+            report: RwSignal::new(None),
+            job: StoredValue::new_local(None),
+            again: Trigger::new(),
+            connection: Connection::current(),
+        };
+        Effect::new(move || {
+            run.again.track();
+            run.launch(size.get());
+        });
+        run
+    }
+
+    /// One part of the report so far. Its views are redrawn only when that part changes.
+    pub(super) fn select<T>(self, part: fn(&Report) -> T) -> Memo<Option<T>>
+    where
+        T: PartialEq + Send + Sync + 'static,
+    {
+        Memo::new(move |_| self.report.read().as_ref().map(part))
+    }
+
+    pub(super) fn is_running(self) -> bool {
+        self.phase.get() == Phase::Running
+    }
+
+    pub(super) fn check_again(self) {
+        if let Some(Err(_)) = self.connection.rpc_urls.get_untracked() {
+            self.connection.load_config();
+        }
+        self.again.notify();
+    }
+
+    pub(super) fn cancel(self) {
+        self.enter(Phase::Halted(Halt::Cancelled));
+    }
+
+    fn launch(self, size: Size) {
+        self.enter(Phase::Running);
+        self.report.set(None);
+        match self.connection.rpc_urls.get() {
+            None => {}
+            Some(Err(error)) => self.enter(Phase::Halted(Halt::Endpoint(error.to_string()))),
+            Some(Ok(rpc_urls)) => {
+                let request = Request { rpc_urls, subject: self.subject.to_string(), size, block: None };
+                match Job::start(&request, move |update| self.receive(update)) {
+                    Ok(job) => self.job.set_value(Some(job)),
+                    Err(error) => self.receive(Err(error)),
+                }
+            }
+        }
+    }
+
+    fn receive(self, update: Result<Update, SimulatorError>) {
+        let halt = match update {
+            Ok(Update::Report(report)) => return self.show(*report),
+            Ok(Update::Failed { message, retry: true }) => Halt::Endpoint(message),
+            Ok(Update::Failed { message, retry: false }) => Halt::NotAToken(message),
+            Err(error) => Halt::Simulator(error),
+        };
+        self.enter(Phase::Halted(halt));
+    }
+
+    fn show(self, report: Report) {
+        self.connection.chain.set(ChainStatus::of(report.chain_id));
+        if self.token.get_untracked().as_ref() != Some(&report.token) {
+            self.token.set(Some(report.token.clone()));
+        }
+        if report.complete {
+            self.enter(Phase::Complete);
+        }
+        self.report.set(Some(report));
+    }
+
+    fn enter(self, phase: Phase) {
+        self.job.set_value(None);
+        self.phase.set(phase);
+    }
+}

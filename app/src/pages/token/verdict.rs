@@ -1,0 +1,112 @@
+//! The answer in one sentence, or the reason that there is none.
+
+use capo_core::safety::{Status, Verdict};
+use leptos::prelude::*;
+
+use super::run::{Halt, Phase, Run};
+use crate::{
+    shell::Settings,
+    ui::{Foreign, Icon, Tone},
+};
+
+#[derive(Clone, PartialEq)]
+struct Statement {
+    tone: Tone,
+    title: &'static str,
+    sentence: String,
+}
+
+#[component]
+pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
+    let answer = run.select(|report| Statement {
+        tone: verdict_tone(report.verdict),
+        title: report.verdict.label(),
+        sentence: report.headline.clone(),
+    });
+    let statement = Memo::new(move |_| match (run.phase.get(), answer.get()) {
+        (Phase::Complete, Some(answer)) => answer,
+        (Phase::Halted(halt), _) => explain(halt),
+        _ => Statement {
+            tone: Tone::Busy,
+            title: "Checking",
+            sentence: "Capo is reading the chain and trading this token in a simulation.".into(),
+        },
+    });
+    let words = move || {
+        let Statement { tone, title, sentence } = statement.get();
+        view! {
+            <h2><Icon name=tone.name() />{title}</h2>
+            <p><Foreign text=sentence /></p>
+        }
+    };
+
+    let score = run.select(|report| (report.verdict != Verdict::Unknown).then_some(report.score));
+    let progress = run.select(|report| {
+        let finished = report.checks.iter().filter(|check| check.status != Status::Pending).count();
+        (finished, report.checks.len())
+    });
+    let settings = Settings::current();
+    let aside = move || {
+        match run.phase.get() {
+        Phase::Running => {
+            let (finished, total) = progress.get().unwrap_or_default();
+            view! { <Gauge label="Checks done" value=finished most=total /> }.into_any()
+        }
+        Phase::Complete => score
+            .get()
+            .flatten()
+            .map(|score| view! { <Gauge label="Safety score" value=score.into() most=100 /> })
+            .into_any(),
+        Phase::Halted(Halt::Endpoint(_)) => view! {
+            <button type="button" class="button" on:click=move |_| settings.open()>"Change the RPC URL"</button>
+        }
+        .into_any(),
+        Phase::Halted(_) => ().into_any(),
+    }
+    };
+
+    view! {
+        <section class="verdict" aria-label="Verdict" data-tone=move || statement.read().tone.name()>
+            <div class="verdict-words" role="status">{words}</div>
+            {aside}
+        </section>
+    }
+}
+
+fn explain(halt: Halt) -> Statement {
+    let (title, sentence) = match halt {
+        Halt::Cancelled => ("Cancelled", "You stopped the check before it reached a verdict.".into()),
+        Halt::NotAToken(message) => ("No token to check", message),
+        Halt::Endpoint(message) => ("Could not read the chain", message),
+        Halt::Simulator(error) => ("The check did not finish", error.to_string()),
+    };
+    // A failure of ours must never look like an accusation.
+    Statement { tone: Tone::Note, title, sentence }
+}
+
+fn verdict_tone(verdict: Verdict) -> Tone {
+    match verdict {
+        Verdict::Safe => Tone::Good,
+        Verdict::Caution => Tone::Caution,
+        Verdict::Controlled => Tone::Controlled,
+        Verdict::Scam => Tone::Bad,
+        Verdict::Unknown => Tone::Unknown,
+    }
+}
+
+/// A figure, and the logo's bar clamped that far along its strings. `most` is zero until it is known.
+#[component]
+fn Gauge(label: &'static str, value: usize, most: usize) -> impl IntoView {
+    let position = format!("{}%", (100 * value).checked_div(most).unwrap_or(0));
+    view! {
+        <div class="gauge">
+            <p>
+                <span>{label}</span>
+                " "
+                {(most > 0).then(|| view! { <span><strong>{value}</strong>" / "{most}</span> })}
+            </p>
+            <div class="gauge-strings" style=("--position", position)></div>
+        </div>
+    }
+    .into_any()
+}

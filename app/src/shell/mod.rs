@@ -1,0 +1,89 @@
+//! What surrounds every page.
+
+mod settings;
+mod theme;
+
+use leptos::{html::Main, prelude::*};
+use leptos_router::hooks::use_location;
+
+pub(crate) use settings::Settings;
+
+use crate::{
+    connection::{ChainStatus, Connection},
+    ui::{Icon, TokenSearch, Tone},
+};
+use settings::SettingsDialog;
+use theme::ThemeSwitch;
+
+#[component]
+pub(crate) fn Shell(children: Children) -> impl IntoView {
+    let settings = Settings::default();
+    provide_context(settings);
+
+    let path = use_location().pathname;
+    let main = NodeRef::<Main>::new();
+    // Without a page load, a keyboard or screen reader would be left on a link that is gone.
+    Effect::watch(move || path.track(), move |_, _, _| main.get_untracked().map(|main| main.focus()), false);
+
+    view! {
+        // `external` leaves the jump to the browser, which moves the focus too.
+        <a class="skip-link" href="#main" rel="external">"Skip to content"</a>
+        <header class="masthead">
+            <div class="container">
+                <a class="brand" href="/"><Icon name="capo" />"Capo"</a>
+                <Show when=move || path.get() != "/"><TokenSearch /></Show>
+                <div class="masthead-tools">
+                    <ChainButton settings />
+                    <ThemeSwitch />
+                </div>
+            </div>
+        </header>
+        <main id="main" tabindex="-1" node_ref=main>{children()}</main>
+        <footer class="colophon">
+            <p class="container">
+                "A report describes one block, one pool and one trade size. It is evidence, never a promise."
+            </p>
+        </footer>
+        <ChainBanner />
+        <SettingsDialog settings />
+    }
+}
+
+#[component]
+fn ChainButton(settings: Settings) -> impl IntoView {
+    let chain = Connection::current().chain;
+    let tone = move || match chain.get() {
+        ChainStatus::Connecting => Tone::Busy,
+        ChainStatus::Offline => Tone::Bad,
+        ChainStatus::Base => Tone::Good,
+        ChainStatus::Demo | ChainStatus::Other(_) => Tone::Caution,
+    };
+    view! {
+        <button type="button" class="button chain-button" aria-haspopup="dialog" on:click=move |_| settings.open()>
+            <span class="dot" data-tone=move || tone().name()></span>
+            <span class="visually-hidden">"Settings: "</span>
+            {move || chain.get().label()}
+            <Icon name="settings" />
+        </button>
+    }
+}
+
+/// It sticks to the foot of the window, where it is always in view and its arrival moves nothing.
+#[component]
+fn ChainBanner() -> impl IntoView {
+    let chain = Connection::current().chain;
+    move || {
+        let chain = chain.get();
+        let warning = match chain {
+            ChainStatus::Demo => "These are not Base’s real prices.",
+            ChainStatus::Other(_) => "Your RPC endpoint does not serve Base.",
+            ChainStatus::Connecting | ChainStatus::Offline | ChainStatus::Base => return None,
+        };
+        Some(view! {
+            <aside class="chain-banner" aria-label="Chain in use">
+                <strong>{chain.label()}". "</strong>
+                {warning}
+            </aside>
+        })
+    }
+}

@@ -1,0 +1,20 @@
+//! The parts that pages are made of. Their looks are in `public/styles/components.css`.
+
+mod copy;
+mod field;
+mod icon;
+mod search;
+mod surface;
+mod value;
+
+pub(crate) use copy::CopyButton;
+pub(crate) use field::{FieldError, TextInput};
+pub(crate) use icon::Icon;
+pub(crate) use search::TokenSearch;
+pub(crate) use surface::{Card, Notice, Skeleton, Tone};
+pub(crate) use value::{ExplorerLink, Fact, Foreign};
+
+/// Names the page in its tab and in the history.
+pub(crate) fn set_title(title: &str) {
+    leptos::prelude::document().set_title(&format!("{title} · Capo"));
+}

@@ -1,0 +1,37 @@
+//! Values that came from the chain.
+
+use leptos::prelude::*;
+
+use super::Icon;
+
+/// Text that a token or an endpoint may have written. It cannot reorder or paint over its neighbours.
+#[component]
+pub(crate) fn Foreign(text: String) -> impl IntoView {
+    view! { <bdi dir="ltr">{text}</bdi> }.into_any()
+}
+
+/// One row of a `<dl>`.
+#[component]
+pub(crate) fn Fact(#[prop(into)] label: String, children: Children) -> impl IntoView {
+    view! {
+        <div>
+            <dt>{label}</dt>
+            <dd>{children()}</dd>
+        </div>
+    }
+    .into_any()
+}
+
+/// A link that opens in a new tab or, on a chain with no explorer, just its text.
+#[component]
+pub(crate) fn ExplorerLink(href: Option<String>, children: Children) -> impl IntoView {
+    let Some(href) = href else { return children() };
+    view! {
+        <a href=href target="_blank" rel="noreferrer">
+            {children()}
+            <Icon name="external" />
+            <span class="visually-hidden">" (opens BaseScan)"</span>
+        </a>
+    }
+    .into_any()
+}
