@@ -17,8 +17,10 @@ pub const CHAIN_ID: u64 = 31_337;
 pub const BASE_FEE: u64 = 5_000_000;
 /// Osaka's cap on one transaction.
 const GAS_CAP: u64 = 1 << 24;
+/// 0.01 ETH: enough for thousands of transactions, and too little to look like a simulator's wallet.
+const GAS_MONEY: u64 = 10_u64.pow(16);
 
-/// A handle on anvil. Every change is mined before it returns, so a block's state never changes later.
+/// A handle on anvil. Every change is mined before it returns, and leaves earlier blocks as they were.
 #[derive(Clone, Debug)]
 pub struct Chain {
     url: String,
@@ -80,7 +82,7 @@ impl Chain {
         Ok(C::abi_decode_returns(&self.call(to, call.abi_encode()).await?)?)
     }
 
-    /// Mines a transaction from any account, first giving it the ETH that it lacks. A revert is an error.
+    /// Mines a transaction from any account, which is topped up if it cannot pay. A revert is an error.
     pub async fn send(
         &self,
         from: Address,
@@ -110,7 +112,7 @@ impl Chain {
     /// Deploys creation code at a chosen address. The constructor runs there, because some contracts
     /// embed their own address and would break if built elsewhere and copied.
     pub async fn place(&self, at: Address, from: Address, code: impl Into<Bytes>) -> Result<()> {
-        self.rpc("anvil_setCode", json!([at, code.into()])).await?;
+        self.set_code(at, code).await?;
         self.rpc("anvil_setNonce", json!([at, U64::ONE])).await?;
         let runtime: Bytes = self.request("eth_call", json!([{ "from": from, "to": at }, "latest"])).await?;
         self.send(from, at, U256::ZERO, Bytes::new()).await?;
@@ -151,8 +153,10 @@ impl Chain {
         self.cheat("evm_setTime", json!([now])).await
     }
 
-    /// anvil's cheats edit the head block's state in place. Mining gives the result a block of its own.
+    /// anvil's cheats edit the head block's state in place. So one block is mined to take the edit, in place
+    /// of any that a client has pinned, and another to become the head.
     async fn cheat(&self, method: &str, params: Value) -> Result<()> {
+        self.mine().await?;
         self.rpc(method, params).await?;
         self.mine().await
     }
@@ -171,7 +175,7 @@ impl Chain {
     ) -> Result<Receipt> {
         let needed = value.saturating_add(U256::from(GAS_CAP * BASE_FEE));
         if self.request::<U256>("eth_getBalance", json!([from, "latest"])).await? < needed {
-            self.rpc("anvil_setBalance", json!([from, needed])).await?;
+            self.set_balance(from, value.saturating_add(U256::from(GAS_MONEY))).await?;
         }
         self.pin_base_fee().await?;
 

@@ -7,11 +7,11 @@ use alloy::{
         b256,
     },
     sol,
-    sol_types::SolValue,
+    sol_types::{SolValue, eip712_domain},
 };
 
 use crate::{
-    Chain, Deposit, Result, Venue,
+    CHAIN_ID, Chain, Deposit, Result, Venue,
     addresses::*,
     artifacts::{linked, literal, own, packaged},
     tokens::{B20, TOKENS, Token},
@@ -19,6 +19,7 @@ use crate::{
 
 sol! {
     function enableFeeAmount(uint24 fee, int24 tickSpacing);
+    function DOMAIN_SEPARATOR() returns (bytes32);
     function renounceOwnership();
     function transfer(address to, uint256 amount);
 
@@ -66,8 +67,22 @@ pub(crate) async fn build(chain: &Chain) -> Result<()> {
 async fn place_shared_contracts(chain: &Chain) -> Result<()> {
     chain.place(WETH, GOVERNOR, packaged("@uniswap/v2-periphery/build/WETH9")?).await?;
     chain.place(MULTICALL3, GOVERNOR, literal("viem/constants/contracts.ts", "multicall3Bytecode")?).await?;
-    let permit2 = literal("@uniswap/v4-periphery/lib/permit2/test/utils/DeployPermit2.sol", "bytecode =")?;
-    chain.set_code(PERMIT2, permit2).await
+    place_permit2(chain).await
+}
+
+/// The package ships only runtime code, with a domain separator cached for this chain id at another
+/// address. Left in place, that would make Permit2 reject every correct signature.
+async fn place_permit2(chain: &Chain) -> Result<()> {
+    let mut code = literal("@uniswap/v4-periphery/lib/permit2/test/utils/DeployPermit2.sol", "bytecode =")?;
+    chain.set_code(PERMIT2, code.clone()).await?;
+    let cached = chain.read(PERMIT2, DOMAIN_SEPARATORCall).await?;
+    let correct =
+        eip712_domain! { name: "Permit2", chain_id: CHAIN_ID, verifying_contract: PERMIT2, }.separator();
+
+    if let Some(start) = code.windows(cached.len()).position(|word| word == cached.as_slice()) {
+        code[start..][..correct.len()].copy_from_slice(correct.as_slice());
+    }
+    chain.set_code(PERMIT2, code).await
 }
 
 async fn place_usdc(chain: &Chain) -> Result<()> {
