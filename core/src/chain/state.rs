@@ -29,12 +29,12 @@ const SLOT_READER: &[u8] = &hex!("5f 35 54 5f 52 6020 5f f3");
 /// For each `(account, slot)` in calldata, appends what the account's [`SLOT_READER`] returns.
 const SLOT_COLLECTOR: &[u8] = &hex!(
     "5f"                        // i = 0
-    "5b 36 81 10 600e 57"       // loop: if i < calldatasize, go to body
+    "5b 36 81 10 600d 57"       // loop: if i < calldatasize, go to body
     "6001 1c 5f f3"             // return memory[0 .. i / 2]
     "5b 6020 81 6001 1c"        // body: out = i / 2
     "82 6020 01 35 81 52"       // memory[out] = calldata[i + 32]
     "6020 81 84 35 5a fa"       // staticcall(calldata[i]), in and out at memory[out]
-    "6029 57 fe"                // fail if it failed
+    "6026 57 fe"                // fail if it failed
     "5b 6040 01 6001 56"        // i += 64
 );
 
@@ -156,9 +156,9 @@ impl<H: Host> Chain<'_, H> {
         Ok(fetched)
     }
 
-    /// What `sender` would touch by sending `txs` in turn, as far as the endpoint can tell. The sender runs
-    /// `multicall_code` to send them as one transaction, so this is a hint and never evidence.
-    pub(crate) async fn touched_by(&self, sender: Address, multicall_code: &[u8], txs: &[Tx]) -> Wanted {
+    /// What Multicall3 would touch by sending `txs` in turn, if the endpoint can tell. That is no realistic
+    /// trader, so this is a hint and never evidence.
+    pub(crate) async fn touched_by(&self, txs: &[Tx]) -> Wanted {
         let calls = txs.iter().filter_map(|tx| {
             Some(Call3Value {
                 target: tx.to?,
@@ -169,10 +169,10 @@ impl<H: Host> Chain<'_, H> {
         });
         let data: Bytes = aggregate3ValueCall { calls: calls.collect() }.abi_encode().into();
         let value = txs.iter().fold(U256::ZERO, |sum, tx| sum.saturating_add(tx.value));
-        let tx = json!({ "from": sender, "to": sender, "value": value, "data": data, "gas": "0x7a1200" });
-        let mut account = code(multicall_code);
-        account["balance"] = json!(U256::from(u128::MAX));
-        let params = json!([tx, self.tag(), { sender.to_string(): account }]);
+        // Not every node takes overrides here, so the sender is an account that already has the ETH.
+        let (from, to) = (self.network().weth, self.network().multicall);
+        let tx = json!({ "from": from, "to": to, "value": value, "data": data, "gas": "0x7a1200" });
+        let params = json!([tx, self.tag()]);
         let reply = self
             .rpc
             .send(&[Call::new("eth_createAccessList", params).relying_on("access lists")])

@@ -6,6 +6,7 @@ use std::{
 };
 
 use alloy::primitives::{Address, U256, map::HashSet};
+use futures::join;
 
 use super::{
     Persona, Sim, World,
@@ -71,6 +72,10 @@ impl Run<'_> {
             }
             U256::ZERO
         })
+    }
+
+    pub(super) fn lacks_state(&self) -> bool {
+        !self.missing.borrow().is_empty()
     }
 
     pub(super) fn give_up(&self, gap: Gap) {
@@ -162,26 +167,35 @@ impl<'a, H: Host> Lab<'a, H> {
     }
 
     /// Fetches state that will probably be read, if that can be done in bulk. Tells whether it could.
-    pub(crate) async fn expect(&mut self, mut likely: Wanted) -> bool {
-        likely.accounts.retain(|account| !self.snapshot.accounts.contains_key(account));
+    pub(crate) async fn expect(&mut self, likely: Wanted) -> bool {
+        let mut likely = self.unfetched(likely);
         // A contract's plain variables sit in its first slots.
         let first_slots = |&account| (0..32u8).map(move |key| (account, U256::from(key)));
         let contracts = likely.accounts.iter().filter(|account| !is_precompile(account));
         likely.slots.extend(contracts.flat_map(first_slots));
-        likely.slots.retain(|slot| !self.snapshot.slots.contains_key(slot));
+        let likely = self.unfetched(likely);
         if !self.has_room_for(&likely) {
             return false;
         }
         self.chain.state_in_bulk(&likely).await.map(|fetched| self.snapshot.add(fetched)).is_some()
     }
 
-    /// Fetches what the buyer would touch by sending `txs`, if the endpoint can list it.
-    pub(crate) async fn rehearse(&mut self, txs: &[Tx], mut also: Wanted) {
-        if let Some(multicall) = self.snapshot.accounts.get(&self.chain.network().multicall) {
-            let buyer = self.persona(Persona::Buyer);
-            also.merge(self.chain.touched_by(buyer, multicall.code.original_byte_slice(), txs).await);
+    /// Fetches what `txs` would touch, if the endpoint can list it, and `likely` meanwhile.
+    pub(crate) async fn rehearse(&mut self, txs: &[Tx], likely: Wanted) {
+        let chain = self.chain;
+        let (touched, in_bulk) = join!(chain.touched_by(txs), self.expect(likely));
+        if in_bulk {
+            self.expect(touched).await;
+        } else {
+            // A failure here will recur, and be reported, when the state is really needed.
+            let _ = self.fetch(self.unfetched(touched)).await;
         }
-        self.expect(also).await;
+    }
+
+    fn unfetched(&self, mut wanted: Wanted) -> Wanted {
+        wanted.accounts.retain(|account| !self.snapshot.accounts.contains_key(account));
+        wanted.slots.retain(|slot| !self.snapshot.slots.contains_key(slot));
+        wanted
     }
 }
 

@@ -52,7 +52,9 @@ impl Snapshot {
         let personas = std::array::from_fn(|index| {
             Address::from_word(keccak256([&header.state_root[..], &header.hash[..], &[index as u8]].concat()))
         });
-        let accounts = personas.into_iter().map(|persona| (persona, Account::default())).collect();
+        let precompiles =
+            (1..=0x11).chain([0x100]).map(|number: u16| Address::left_padding_from(&number.to_be_bytes()));
+        let accounts = precompiles.chain(personas).map(|address| (address, Account::default())).collect();
         Self { chain_id, header, accounts, slots: HashMap::default(), personas }
     }
 

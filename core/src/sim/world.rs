@@ -71,6 +71,11 @@ impl<'a> Sim<'a> {
         self.run.snapshot.personas[persona as usize]
     }
 
+    /// Whether this run will be discarded. A failure may then be an artefact, and is not worth working around.
+    pub(crate) fn is_guessing(&self) -> bool {
+        self.run.lacks_state()
+    }
+
     pub(crate) fn timestamp(&self) -> u64 {
         self.world.timestamp
     }
@@ -102,7 +107,7 @@ impl<'a> Sim<'a> {
         let mut attempt = Default::default();
         for gas_limit in GAS_LIMITS {
             attempt = self.execute(from, tx, gas_limit);
-            if !attempt.0.ran_out_of_gas() {
+            if !attempt.0.ran_out_of_gas() || self.is_guessing() {
                 break;
             }
         }

@@ -52,7 +52,7 @@ impl Exit {
                     exit.waited = waited;
                     exit.sold_bps = BPS - share_bps(trader.balance(sim, pool.token), held);
                 }
-                None if exit.is_out() || wait + 1 == WAITS.len() => break,
+                None if exit.is_out() || sim.is_guessing() || wait + 1 == WAITS.len() => break,
                 None => wait += 1,
             }
             // A cooldown is likely to apply again, so the last wait that helped is kept.
@@ -68,6 +68,9 @@ impl Exit {
         amounts.extend(self.sales.last().map(|sale| sale.paid.min(balance)));
         amounts.sort_unstable_by(|a, b| b.cmp(a));
         amounts.dedup();
+        if sim.is_guessing() {
+            amounts.truncate(1);
+        }
         amounts.into_iter().filter(|amount| !amount.is_zero()).find_map(|amount| {
             let sale = trader.sell(sim, pool, amount);
             sale.map_err(|refusal| self.refusal.get_or_insert(refusal).clone()).ok()

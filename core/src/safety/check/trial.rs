@@ -93,6 +93,7 @@ impl Position {
                                 first_where(WAITS[index - 1], wait, |wait| buy(market, wei, wait).is_ok());
                             return Ok(Self { refusal, ..buy(market, wei, opens).unwrap_or(position) });
                         }
+                        Err(why) if sim.is_guessing() => return Err(why),
                         Err(why) => refusal = refusal.or(Some(why)),
                     }
                 }
@@ -138,7 +139,7 @@ impl Trial {
         let transfer = Transfer::attempt(holding.clone(), trader, position.token());
         let exit = position.exit(holding.clone());
         let (mut other_exit, mut eases_after) = (None, None);
-        if position.is_ruined_by(&exit) {
+        if position.is_ruined_by(&exit) && !start.is_guessing() {
             other_exit = exit_elsewhere(&holding, &position, markets);
             eases_after = exit.is_out().then(|| launch_window(start, &position)).flatten();
         }

@@ -97,12 +97,7 @@ pub async fn vet<H: Host>(
 /// What any check will read, fetched while the pools are sought.
 fn first_state<H: Host>(chain: &Chain<'_, H>, subject: Subject) -> Wanted {
     let mut wanted = Wanted::default();
-    wanted.accounts.extend([
-        chain.network().multicall,
-        chain.network().weth,
-        chain.header().miner,
-        Address::ZERO,
-    ]);
+    wanted.accounts.extend([chain.network().weth, chain.header().miner, Address::ZERO]);
     if let Subject::Address(token) = subject {
         wanted.accounts.insert(token);
         wanted.slots.extend(proxy::STANDARD_SLOTS.map(|key| (token, key)));
@@ -133,7 +128,8 @@ async fn trade<H: Host>(
     })?;
     let mut contracts = Wanted::default();
     contracts.accounts.extend([deepest.pool.address, deepest.pool.venue.router(), deepest.pool.token]);
-    lab.rehearse(&trader.outline(deepest, wei, chain.block().timestamp), contracts).await;
+    let stand_in = Trader { wallet: chain.network().multicall, ..trader };
+    lab.rehearse(&stand_in.outline(deepest, wei, chain.block().timestamp), contracts).await;
     match lab.settle(&lab.world(), |sim| Trial::run(&sim, trader, &reachable, wei)).await {
         Ok(Ok(trial)) => Ok(trial),
         Ok(Err(Refusal(why))) => Err(format!("It could not be bought, so no sale could be tested: {why}.")),
