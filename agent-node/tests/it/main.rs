@@ -1,0 +1,11 @@
+//! Capo against the devnet, through the proxy that behaves like Base's public endpoint.
+
+#![allow(clippy::unwrap_used)]
+
+mod blocks;
+mod cli;
+mod price;
+mod real_tokens;
+mod rpc;
+mod support;
+mod vet;
