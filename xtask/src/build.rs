@@ -67,11 +67,11 @@ pub(crate) fn site_and_worker(profile: Profile) -> Result {
 
 /// Cargo configuration that keeps this machine's folders out of the panic messages in the wasm.
 fn hide_machine_paths() -> String {
-    let folders = [
-        (env::home_dir(), "~"),
-        (env::var_os("CARGO_HOME").map(PathBuf::from), "cargo"),
-        (Some(root().to_owned()), "capo"),
-    ];
+    let home = env::home_dir();
+    let cargo_home =
+        env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(home.as_ref()?.join(".cargo")));
+    // The last match wins.
+    let folders = [(home, "~"), (cargo_home, "cargo"), (Some(root().to_owned()), "capo")];
     let flags: serde_json::Value = folders
         .into_iter()
         .filter_map(|(folder, name)| Some(format!("--remap-path-prefix={}={name}", folder?.display())))
