@@ -18,8 +18,8 @@ const DIE_WITH_PARENT: &str = r#"exec 3<&0; (read -r _ <&3; kill -KILL $$) >/dev
 
 /// Mid-2025. The cached chain is built at this time, so that it lies in every later run's past.
 const GENESIS_TIMESTAMP: u64 = 1_750_000_000;
-/// Each is a copy of the whole state, held in memory.
-const READABLE_STATES: u32 = 1_024;
+/// Each is a copy in memory of the whole state and of every block hash so far, so more is costly.
+const READABLE_STATES: u32 = 256;
 const BLOCK_GAS_LIMIT: u64 = 375_000_000;
 
 #[derive(Debug)]
