@@ -1,11 +1,12 @@
 use std::time::Duration;
 
+use alloy::primitives::{Address, U256};
 use capo_core::{
-    chain::{Call, ChainError},
+    chain::{Call, ChainError, LogFilter},
     safety::{self, Options, Verdict, VetError},
     token::Subject,
 };
-use capo_devnet::{Devnet, Fault, Lag, Overrides, Policy, RateLimit, Schedule};
+use capo_devnet::{Devnet, Fault, Lag, Logs, Overrides, Policy, RateLimit, Schedule, addresses::WETH};
 use serde_json::{Value, json};
 
 use crate::support::{Base, dead_url, rpc, vet};
@@ -99,4 +100,21 @@ async fn a_fallback_on_another_chain_is_never_believed() {
     // Base's endpoint refuses logs, so only the fallback could answer.
     let logs = rpc.request::<Value>("eth_getLogs", json!([{}])).await;
     assert!(matches!(logs, Err(ChainError::WrongChain { found: 1, expected: 31337, .. })), "{logs:?}");
+}
+
+#[tokio::test]
+async fn logs_come_from_the_endpoint_that_serves_them_in_ranges_that_it_allows() {
+    let base = Base::start().await;
+    let narrow =
+        base.devnet.proxy(Policy { logs: Logs::Served { max_range: 4 }, ..Policy::public_node() }).await;
+    base.devnet.chain().fund(WETH, Address::repeat_byte(0x11), U256::ONE).await.unwrap();
+    let filter = LogFilter { address: WETH, topics: Vec::new() };
+
+    let both = rpc(&[base.proxy.url(), narrow.url()]);
+    let chain = both.pin(None).await.unwrap();
+    let window = chain.logs(&filter).await.unwrap();
+    assert_eq!((window.logs.len(), window.from_block), (1, chain.block().number - 19));
+
+    let refusal = base.rpc().pin(None).await.unwrap().logs(&filter).await;
+    assert!(matches!(refusal, Err(ChainError::Refused { method: "eth_getLogs", .. })), "{refusal:?}");
 }

@@ -1,6 +1,9 @@
 //! Sends calls with batching, backoff and failover, to endpoints that have shown they serve the right chain.
 
-use std::{sync::OnceLock, time::Duration};
+use std::{
+    sync::{OnceLock, atomic::AtomicU64},
+    time::Duration,
+};
 
 use alloy::primitives::U64;
 use futures::{StreamExt, future::join_all, stream};
@@ -64,6 +67,8 @@ pub struct Rpc<H> {
     endpoints: Vec<Endpoint>,
     /// The chain id that the first endpoint to answer gave, and that endpoint.
     pub(super) chain: OnceLock<(u64, String)>,
+    /// The most blocks that one request for logs may span.
+    pub(super) log_range: AtomicU64,
 }
 
 /// One call on its way.
@@ -83,7 +88,13 @@ impl<H: Host> Rpc<H> {
         if endpoints.is_empty() {
             return Err(ChainError::NoEndpoint);
         }
-        Ok(Self { host, network: network.clone(), endpoints, chain: OnceLock::new() })
+        Ok(Self {
+            host,
+            network: network.clone(),
+            endpoints,
+            chain: OnceLock::new(),
+            log_range: u64::MAX.into(),
+        })
     }
 
     pub fn network(&self) -> &Network {
