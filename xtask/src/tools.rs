@@ -84,10 +84,10 @@ pub(crate) fn wasm_bindgen() -> Result<PathBuf> {
     let folder = target(format!("tools/wasm-bindgen-{version}"));
     let program = folder.join("bin/wasm-bindgen");
     if !program.exists() {
-        progress::step(format!("Installing wasm-bindgen {version} (once)"));
-        // Optimising it would cost minutes, to save seconds.
+        progress::step(format!("Installing wasm-bindgen {version} (about a minute, once)"));
+        // Optimising it would cost minutes, to save seconds. Quiet, as cargo's advice on PATH does not apply.
         cargo("install")
-            .args(["wasm-bindgen-cli", "--version", version, "--locked", "--no-default-features"])
+            .args(["wasm-bindgen-cli", "--quiet", "--version", version, "--locked", "--no-default-features"])
             .args(["--bin=wasm-bindgen", "--debug", "--config=profile.dev.debug=false", "--root"])
             .arg(&folder)
             .env_remove("CARGO_TARGET_DIR")
