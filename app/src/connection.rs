@@ -69,7 +69,7 @@ impl Connection {
         });
         let connection = Self { config, custom_url, rpc_urls, chain: RwSignal::new(ChainStatus::Connecting) };
         connection.load_config();
-        Effect::new(move || connection.identify_chain());
+        Effect::new(move || connection.identify_chain(rpc_urls.get()));
         connection
     }
 
@@ -82,6 +82,15 @@ impl Connection {
         spawn_local(async move { self.config.set(Some(fetch_config().await.map_err(|_| ConfigError))) });
     }
 
+    /// Tries again whatever left the app offline.
+    pub(crate) fn reconnect(self) {
+        match (self.rpc_urls.get_untracked(), self.chain.get_untracked()) {
+            (Some(Err(ConfigError)), _) => self.load_config(),
+            (urls, ChainStatus::Offline) => self.identify_chain(urls),
+            _ => {}
+        }
+    }
+
     /// `None` goes back to the defaults. The change applies even if it cannot be stored.
     pub(crate) fn set_custom_url(self, url: Option<String>) -> Result<(), Unavailable> {
         let stored = storage::RPC_URL.set(url.as_deref());
@@ -89,8 +98,7 @@ impl Connection {
         stored
     }
 
-    fn identify_chain(self) {
-        let asked = self.rpc_urls.get();
+    fn identify_chain(self, asked: Loading<Vec<String>>) {
         self.chain.set(match asked {
             Some(Err(ConfigError)) => ChainStatus::Offline,
             _ => ChainStatus::Connecting,

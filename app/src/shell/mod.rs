@@ -23,7 +23,13 @@ pub(crate) fn Shell(children: Children) -> impl IntoView {
     let path = use_location().pathname;
     let main = NodeRef::<Main>::new();
     // Without a page load, a keyboard or screen reader would be left on a link that is gone.
-    Effect::watch(move || path.track(), move |_, _, _| main.get_untracked().map(|main| main.focus()), false);
+    Effect::new(move |previous: Option<String>| {
+        let path = path.get();
+        if previous.is_some_and(|previous| previous != path) {
+            main.get_untracked().map(|main| main.focus());
+        }
+        path
+    });
 
     view! {
         // `external` leaves the jump to the browser, which moves the focus too.

@@ -118,7 +118,8 @@ pub(super) fn SettingsDialog(settings: Settings) -> impl IntoView {
                 <div class="field">
                     <label for=FIELD>"RPC URL"</label>
                     <p class="hint">
-                        "Your own endpoint replaces the defaults and is kept in this browser. "
+                        "An HTTPS endpoint, or a node on this computer. "
+                        "It replaces the defaults and is kept in this browser. "
                         "Use one that you trust: every report rests on what it says."
                     </p>
                     <TextInput id=FIELD value=form.typed error=form.error placeholder="https://" />

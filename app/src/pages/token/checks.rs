@@ -25,10 +25,12 @@ pub(super) fn Checks(run: Run) -> impl IntoView {
         view! { <ul class="checks">{rows}</ul> }
     };
     view! {
-        <Card title="Checks">
-            {move || checks.read().is_none().then(|| view! { <p><Skeleton /></p> })}
-            {list(false)}
-        </Card>
+        <Show when=move || run.is_running() || !those(false).is_empty()>
+            <Card title="Checks">
+                {move || checks.read().is_none().then(|| view! { <p><Skeleton /></p> })}
+                {list(false)}
+            </Card>
+        </Show>
         <Show when=move || !those(true).is_empty()>
             <Card title="Not checked">{list(true)}</Card>
         </Show>

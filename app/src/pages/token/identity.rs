@@ -66,8 +66,9 @@ pub(super) fn Identity(run: Run, linked_size: Memo<Option<String>>) -> impl Into
 
 fn name(token: Token) -> AnyView {
     let provenance = if token.known { "Address known to Capo" } else { "Name not verified" };
+    let name = (token.name != token.symbol).then(|| view! { " " <span><Foreign text=token.name /></span> });
     view! {
-        <h1><Foreign text=token.symbol /> " " <span><Foreign text=token.name /></span></h1>
+        <h1><Foreign text=token.symbol />{name}</h1>
         <span class="badge" data-tone=token.known.then_some(Tone::Note.name())>{provenance}</span>
     }
     .into_any()

@@ -35,6 +35,9 @@ fn priced(price: Price, chain_id: u64) -> AnyView {
     let oracle = price.oracle.map(|oracle| {
         reading(format!("Chainlink, {} old", duration(oracle.age_seconds)), oracle.feed, oracle.usd.dollars())
     });
+    // With no oracle to compare it with, a pool's price is only as good as the pool is deep.
+    let depth = price.dex.as_ref().filter(|_| oracle.is_none()).and_then(|dex| dex.pool.depth_usd);
+    let depth = depth.map(|usd| view! { <Fact label="Its depth">{usd.dollars()}</Fact> });
     let dex =
         price.dex.map(|dex| reading(format!("{} pool", dex.pool.venue), dex.pool.address, dex.usd.dollars()));
     let divergence =
@@ -48,7 +51,7 @@ fn priced(price: Price, chain_id: u64) -> AnyView {
         </p>
         <p class="hint"><Foreign text=price.basis /></p>
         {price.warnings.into_iter().map(warning).collect_view()}
-        <dl class="ledger">{oracle}{dex}{divergence}</dl>
+        <dl class="ledger">{oracle}{dex}{depth}{divergence}</dl>
     }
     .into_any()
 }

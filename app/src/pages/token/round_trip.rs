@@ -64,10 +64,10 @@ fn measured(trip: RoundTrip, costs: [Option<u32>; 5]) -> AnyView {
         None => view! { <span class="hint">"Not measured"</span> }.into_any(),
     });
     let route = format!(
-        "Through the {} pool with {}. The loss counts taxes, pool fees and price impact, but not gas.",
+        "Through the {} pool against {}. The loss counts taxes, pool fees and price impact, but not gas.",
         trip.pool.venue, trip.pool.paired_with
     );
-    layout(steps, costs, route.into_any())
+    layout(steps, costs, view! { <Foreign text=route /> }.into_any())
 }
 
 /// Dollars lead where there are any, since they can be compared at a glance.
@@ -112,6 +112,8 @@ fn SizeForm(run: Run, linked_size: Memo<Option<String>>) -> impl IntoView {
         }
         let page = links::token_page(run.subject, Some(text.trim()));
         navigate(&page, NavigateOptions { scroll: false, ..Default::default() });
+        // An unchanged size would start nothing.
+        run.check_again();
     };
 
     view! {

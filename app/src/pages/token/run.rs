@@ -72,9 +72,7 @@ impl Run {
     }
 
     pub(super) fn check_again(self) {
-        if let Some(Err(_)) = self.connection.rpc_urls.get_untracked() {
-            self.connection.load_config();
-        }
+        self.connection.reconnect();
         self.again.notify();
     }
 

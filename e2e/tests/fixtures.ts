@@ -1,0 +1,47 @@
+// Gives each test its page objects, and fails any test whose page logs an error or leaves this machine.
+import { test as base, expect } from "@playwright/test";
+
+import { appUrl } from "../support/stack";
+import { Network } from "./pages/network";
+import { Report } from "./pages/report";
+import { Shell } from "./pages/shell";
+
+interface Fixtures {
+  shell: Shell;
+  report: Report;
+  network: Network;
+  /** Errors that a test causes on purpose. */
+  expectedErrors: RegExp | undefined;
+  watchdog: void;
+}
+
+export const test = base.extend<Fixtures>({
+  shell: ({ page }, use) => use(new Shell(page)),
+  report: ({ page }, use) => use(new Report(page)),
+  network: ({ context }, use) => use(new Network(context)),
+  expectedErrors: [undefined, { option: true }],
+  watchdog: [
+    async ({ context, expectedErrors }, use) => {
+      const strays: string[] = [];
+      const errors: string[] = [];
+      context.on("request", (request) => {
+        if (!["127.0.0.1", "localhost"].includes(new URL(request.url()).hostname)) strays.push(request.url());
+      });
+      context.on("weberror", (error) => errors.push(error.error().message));
+      // Chromium reports breaches of the content security policy here too.
+      context.on("console", (message) => {
+        // It also logs each refusal by an RPC endpoint, though the app is meant to meet those.
+        const refusal = message.text().startsWith("Failed to load") && !message.location().url.startsWith(appUrl);
+        if (message.type() === "error" && !refusal) errors.push(message.text());
+      });
+
+      await use();
+
+      expect(strays, "requests that left this machine").toEqual([]);
+      expect(errors.filter((error) => !expectedErrors?.test(error)), "errors in the page").toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+export { expect };

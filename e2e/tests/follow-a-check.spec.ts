@@ -1,0 +1,106 @@
+import { token } from "../support/stack";
+import { expect, test } from "./fixtures";
+
+test("checks appear as they finish, and the verdict waits for the last", async ({ report, network }) => {
+  const rpc = await network.hold();
+  await report.start("tax5");
+
+  const priced = report.check("price").getByRole("definition").first();
+  await expect(async () => {
+    rpc.step();
+    await expect(priced).toBeVisible({ timeout: 500 });
+  }).toPass({ intervals: [0] });
+  await expect(report.check("sell")).toContainText("Running");
+  await expect(report.verdict).toHaveText("Checking");
+  await expect(report.score).toHaveCount(0);
+
+  rpc.release();
+  await report.finished();
+  await expect(report.check("sell").getByRole("definition").first()).toBeVisible();
+  await expect(report.verdict).toHaveText("Caution");
+});
+
+test("cancelling ends the worker, and the check can be run again", async ({ page, report, network }) => {
+  const rpc = await network.hold();
+  await report.start("honest");
+  await expect.poll(() => page.workers()).toHaveLength(1);
+
+  await report.cancel.click();
+  await expect(report.verdict).toHaveText("Cancelled");
+  await expect.poll(() => page.workers()).toHaveLength(0);
+
+  rpc.release();
+  await report.checkAgain.click();
+  await report.finished();
+  await expect(report.verdict).toHaveText("Caution");
+});
+
+test("a check that was left behind cannot paint over the next", async ({ page, shell, report, network }) => {
+  const rpc = await network.hold();
+  await report.start("honest");
+  await expect.poll(() => page.workers()).toHaveLength(1);
+  const leftBehind = page.workers()[0]?.waitForEvent("close");
+
+  await shell.searchFor(token("honeypot"));
+  await leftBehind;
+  rpc.release();
+
+  await report.finished();
+  await expect(shell.heading).toHaveText("MARMOT Moon Marmot");
+  await expect(report.verdict).toHaveText("Scam");
+});
+
+test("a wallet's address gets an explanation and no verdict", async ({ page, report }) => {
+  await page.goto(`/token/0x${"12".repeat(20)}`);
+  await report.finished();
+
+  await expect(report.verdict).toHaveText("No token to check");
+  await expect(report.headline).toContainText("is a wallet");
+  await expect(report.score).toHaveCount(0);
+});
+
+test("a dead endpoint is named as the fault, and the check recovers with it", async ({ shell, report, network }) => {
+  await network.cut();
+  await report.open("honeypot");
+
+  await expect(report.verdict).toHaveText("Could not read the chain");
+  await expect(report.headline).toContainText("could not be reached");
+  await expect(report.panel.getByRole("button", { name: "Change the RPC URL" })).toBeVisible();
+  await expect(shell.settingsButton).toContainText("Offline");
+
+  await network.restore();
+  await report.checkAgain.click();
+  await report.finished();
+  await expect(report.verdict).toHaveText("Scam");
+  await expect(shell.banner).toBeVisible();
+});
+
+test.describe("a broken simulator is an error, not a wait", () => {
+  test.use({ expectedErrors: /Failed to (load|fetch)/ });
+
+  for (const file of ["/simulator.js", "/pkg/capo-simulator_bg.wasm"]) {
+    test(`without ${file}`, async ({ report, network }) => {
+      await network.cut(file);
+      await report.open("honest");
+
+      await expect(report.headline).toContainText("could not be loaded");
+    });
+  }
+
+  test("from another release", async ({ report, network }) => {
+    await network.rewriteReports('"verdict"', '"renamed"');
+    await report.open("honest");
+
+    await expect(report.headline).toContainText("Reload the page");
+  });
+
+  test("that stalls", async ({ page, report, network }) => {
+    await page.clock.install();
+    await network.hold("/pkg/capo-simulator_bg.wasm");
+    await report.start("honest");
+    await expect.poll(() => page.workers()).toHaveLength(1);
+
+    await page.clock.fastForward("03:00");
+    await expect(report.headline).toContainText("did not finish in time");
+  });
+});

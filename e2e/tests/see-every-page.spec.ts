@@ -1,0 +1,61 @@
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+
+import { expect, test } from "./fixtures";
+import type { Network } from "./pages/network";
+import type { Report } from "./pages/report";
+import type { Shell } from "./pages/shell";
+
+type Visit = (app: { page: Page; shell: Shell; report: Report; network: Network }) => Promise<void>;
+
+const STATES: Record<string, Visit> = {
+  "the home page, with an error": async ({ page, shell }) => {
+    await page.goto("/");
+    await expect(shell.banner).toBeVisible();
+    await shell.searchFor("aero");
+    await expect(shell.searchError).not.toBeEmpty();
+  },
+  "the settings, with an error": async ({ page, shell }) => {
+    await page.goto("/");
+    await shell.submitRpcUrl("my node");
+    await expect(shell.settings.getByRole("alert")).not.toBeEmpty();
+  },
+  "a check in progress": async ({ report, network }) => {
+    await network.hold("/pkg/capo-simulator_bg.wasm");
+    await report.start("usdc");
+    await expect(report.cancel).toBeVisible();
+  },
+  "a caution": ({ report }) => report.open("usdc"),
+  "a scam": ({ report }) => report.open("honeypot"),
+  "an unknown": ({ report }) => report.open("no-pool"),
+  "a failed check": async ({ page, report }) => {
+    await page.goto(`/token/0x${"12".repeat(20)}`);
+    await report.finished();
+  },
+  "a missing page": async ({ page, shell }) => {
+    await page.goto("/missing");
+    await expect(shell.heading).toBeVisible();
+  },
+};
+
+// Without transitions, axe never measures a colour on its way to the next theme.
+test.use({ contextOptions: { reducedMotion: "reduce" } });
+
+for (const [state, visit] of Object.entries(STATES)) {
+  test(`${state} passes axe and fits, in both themes and on a phone`, async ({ page, shell, report, network }) => {
+    await visit({ page, shell, report, network });
+
+    for (const width of [1280, 360]) {
+      await page.setViewportSize({ width, height: 800 });
+      expect(await shell.sidewaysScroll(), `sideways scroll at ${width} px`).toBe(0);
+
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.emulateMedia({ colorScheme });
+        // Preloading would fetch the stylesheets again, in ways that the page's policy forbids.
+        const { violations } = await new AxeBuilder({ page }).options({ preload: false }).analyze();
+        const faults = violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(" ")}`);
+        expect(faults, `${colorScheme} at ${width} px`).toEqual([]);
+      }
+    }
+  });
+}
