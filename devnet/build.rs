@@ -7,15 +7,23 @@ use std::{
 };
 
 fn main() -> io::Result<()> {
-    let mut files = fs::read_dir("src")?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    files.sort();
-
-    // Subfolders are skipped: the proxy does not shape the chain.
-    let mut hasher = DefaultHasher::new();
-    for file in files.iter().filter(|path| path.is_file()) {
-        fs::read(file)?.hash(&mut hasher);
-    }
     println!("cargo::rerun-if-changed=src");
-    println!("cargo::rustc-env=SOURCE_FINGERPRINT={:016x}", hasher.finish());
+    // The proxy's folder is left out: it does not shape the chain.
+    fingerprint("SOURCE_FINGERPRINT", &["src"])?;
+    fingerprint("CORPUS_FINGERPRINT", &["src/corpus", "src/corpus/cases"])
+}
+
+/// Sets `variable` to a hash of the files directly inside `folders`.
+fn fingerprint(variable: &str, folders: &[&str]) -> io::Result<()> {
+    let mut hasher = DefaultHasher::new();
+    for folder in folders {
+        let mut files =
+            fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        files.sort();
+        for file in files.iter().filter(|path| path.is_file()) {
+            fs::read(file)?.hash(&mut hasher);
+        }
+    }
+    println!("cargo::rustc-env={variable}={:016x}", hasher.finish());
     Ok(())
 }

@@ -39,7 +39,12 @@ pub(crate) fn installed(relative: &str) -> Result<PathBuf> {
 
 /// The creation code of a contract in `contracts/src`, whose file has the same name.
 pub(crate) fn own(name: &str) -> Result<Vec<u8>> {
-    creation_code(installed(&format!("out/{name}.sol/{name}.json"))?, None)
+    own_in(name, name)
+}
+
+/// Like [`own`], for one of several contracts in a file.
+pub(crate) fn own_in(file: &str, name: &str) -> Result<Vec<u8>> {
+    creation_code(installed(&format!("out/{file}.sol/{name}.json"))?, None)
 }
 
 /// The creation code in an npm package's artifact, given without `.json`.

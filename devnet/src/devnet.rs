@@ -4,7 +4,14 @@ use alloy::primitives::Address;
 use serde_json::json;
 use tokio::{task::JoinHandle, time::sleep};
 
-use crate::{Chain, Policy, Proxy, Result, anvil::Anvil, background, cache, tokens};
+use crate::{
+    Chain, Policy, Proxy, Result,
+    anvil::Anvil,
+    background,
+    cache::{self, World},
+    corpus::{self, Case},
+    tokens,
+};
 
 /// Slower than Base's 200 ms, because anvil copies its whole state for each block.
 const BLOCK_TIME: Duration = Duration::from_secs(1);
@@ -23,11 +30,23 @@ pub struct Devnet {
 impl Devnet {
     /// Starts the full chain: venues, tokens, pools and feeds.
     pub async fn start() -> Result<Self> {
-        let (anvil, state) = tokio::try_join!(Anvil::start(), cache::state())?;
+        Self::load(World::Default).await
+    }
+
+    /// Starts the full chain, with the labelled tokens of [`corpus`] as well.
+    pub async fn with_corpus() -> Result<(Self, Vec<Case>)> {
+        Ok((Self::load(World::WithCorpus).await?, corpus::cases()))
+    }
+
+    async fn load(world: World) -> Result<Self> {
+        let (anvil, state) = tokio::try_join!(Anvil::start(), cache::state(world))?;
         let chain = anvil.chain();
         chain.rpc("anvil_loadState", json!([state])).await?;
         chain.follow_wall_clock().await?;
         chain.start_feeds().await?;
+        if world == World::WithCorpus {
+            corpus::launch_ageing(chain).await?;
+        }
         Self::run(anvil).await
     }
 
@@ -36,6 +55,11 @@ impl Devnet {
         let anvil = Anvil::start().await?;
         anvil.chain().follow_wall_clock().await?;
         Self::run(anvil).await
+    }
+
+    /// Leaves only transactions to make blocks. Needed before `evm_revert`, which races with mining.
+    pub fn stop_heartbeat(&self) {
+        self.heartbeat.abort();
     }
 
     /// anvil itself, which refuses nothing. Clients belong behind [`Self::proxy`].

@@ -30,6 +30,8 @@ pub enum Error {
     Reverted { hash: B256, reason: String },
     #[error("the deposit's amounts give no price that a pool can hold: make both above zero, and closer")]
     PriceOutOfRange,
+    #[error("the corpus case `{key}` did not launch: {source}")]
+    Launch { key: &'static str, source: Box<Error> },
 }
 
 impl Error {

@@ -34,7 +34,8 @@ sol! {
 }
 
 const ETH_DOLLARS: u64 = 3_000;
-const V2_PAIR_CODE_HASH: B256 = b256!("0x96e8ac4277198ff8b6f785478aa9a39f403cb768dd02cbee326c3e7da348845f");
+pub(crate) const V2_PAIR_CODE_HASH: B256 =
+    b256!("0x96e8ac4277198ff8b6f785478aa9a39f403cb768dd02cbee326c3e7da348845f");
 const V3_POOL_CODE_HASH: B256 = b256!("0xe34f199b19b2b4f47f68442619d555527d244f78a3297ea89325f843f87b8b54");
 /// For constructor arguments that name a contract the devnet lacks: NFT artwork and the Across bridge.
 const ABSENT: Address = Address::ZERO;

@@ -9,6 +9,7 @@ mod artifacts;
 mod background;
 mod cache;
 mod chain;
+pub mod corpus;
 mod devnet;
 mod error;
 mod feeds;

@@ -117,7 +117,8 @@ impl Chain {
             }
             Venue::UniswapV3 { fee } => self.add_to_v3(U24::from(fee), provider, sorted).await,
             Venue::UniswapV4 { fee, tick_spacing } => {
-                self.add_to_v4(U24::from(fee), I24::unchecked_from(tick_spacing), provider, sorted).await
+                let spacing = I24::unchecked_from(tick_spacing);
+                self.add_to_v4(U24::from(fee), spacing, Address::ZERO, provider, sorted).await
             }
         }
     }
@@ -169,15 +170,16 @@ impl Chain {
         self.read(V3_FACTORY, V3::getPoolCall { a: token0, b: token1, fee }).await
     }
 
-    async fn add_to_v4(
+    pub(crate) async fn add_to_v4(
         &self,
         fee: U24,
         spacing: I24,
+        hooks: Address,
         provider: Address,
         deposits: [Deposit; 2],
     ) -> Result<Address> {
         let [(currency0, amount0), (currency1, amount1)] = deposits;
-        let key = V4::PoolKey { currency0, currency1, fee, tickSpacing: spacing, hooks: Address::ZERO };
+        let key = V4::PoolKey { currency0, currency1, fee, tickSpacing: spacing, hooks };
         let price = sqrt_price_x96(amount0, amount1)?;
         // Unlike the pool manager's `initialize`, this one accepts a pool that exists.
         self.write(provider, V4_POSITION_MANAGER, V4::initializePoolCall { key: key.clone(), price }).await?;

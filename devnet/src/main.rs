@@ -34,6 +34,9 @@ struct Options {
     /// Refuse eth_createAccessList
     #[arg(long)]
     no_access_lists: bool,
+    /// Add the labelled tokens of the test corpus
+    #[arg(long)]
+    corpus: bool,
 }
 
 impl Options {
@@ -77,17 +80,21 @@ async fn run(options: Options) -> Result<(), Box<dyn Error>> {
 async fn serve(options: Options) -> capo_devnet::Result<()> {
     let listener = Proxy::listen(options.port)?;
     eprintln!("Starting the devnet");
-    let devnet = Devnet::start().await?;
+    let (devnet, cases) =
+        if options.corpus { Devnet::with_corpus().await? } else { (Devnet::start().await?, Vec::new()) };
     let restricted = Proxy::serve(listener, devnet.anvil_url(), options.policy())?;
     let logs = Policy { delay: options.delay(), ..Policy::public_node() };
     let logs = Proxy::start(devnet.anvil_url(), 0, logs)?;
 
+    let mut tokens = capo_devnet::tokens();
+    tokens.extend(cases.iter().map(|case| (case.key, case.token)));
     let ready = json!({
         "chainId": CHAIN_ID,
         "rpcUrl": restricted.url(),
         "logsUrl": logs.url(),
         "anvilUrl": devnet.anvil_url(),
-        "tokens": capo_devnet::tokens(),
+        "tokens": tokens,
+        "cases": cases,
         "examples": capo_devnet::examples(),
     });
     println!("{ready}");

@@ -4,6 +4,7 @@
 mod abi;
 mod binary;
 mod chain;
+mod corpus;
 mod feeds;
 mod proxy;
 mod tokens;
