@@ -13,6 +13,7 @@ pub const USDBC: Address = address!("0xd9aAEc86B65D86f6A7B5B1b0c42FFA531710b6CA"
 pub const USDT: Address = address!("0xfde4C96c8593536E31F229EA8f37b2ADa2699bb2");
 pub const AERO: Address = address!("0x3f5bF3EdAc59d650D8fDf9657a71F2f904A3a4Ee");
 pub const AERO_LEGACY: Address = address!("0x940181a94A35A4569E4529A3CDfB74e38FD98631");
+pub const ZORA: Address = address!("0x1111111111166b7FE7bd91427724B487980aFc69");
 
 pub const MULTICALL3: Address = address!("0xcA11bde05977b3631167028862bE2a173976CA11");
 pub const PERMIT2: Address = address!("0x000000000022D473030F116dDEE9F6B43aC78BA3");
@@ -33,6 +34,19 @@ pub const AERODROME_FACTORY: Address = address!("0x420DD381b31aEf6683db6B902084c
 pub const AERODROME_POOL_IMPLEMENTATION: Address = address!("0xA4e46b4f701c62e14DF11B48dCe76A7d793CD6d7");
 pub const AERODROME_ROUTER: Address = address!("0xcF77a3Ba9A5CA399B7c97c74d54e5b1Beb874E43");
 
+pub const SLIPSTREAM_FACTORY: Address = address!("0x5e7BB104d84c7CB9B682AaC2F3d509f5F406809A");
+pub const SLIPSTREAM_POOL_IMPLEMENTATION: Address = address!("0xeC8E5342B19977B4eF8892e02D8DAEcfa1315831");
+pub const SLIPSTREAM_ROUTER: Address = address!("0xBE6D8f0d05cC4be24d5167a3eF062215bE6D18a5");
+pub const SLIPSTREAM_QUOTER: Address = address!("0x254cF9E1E6e233aa1AC962CB9B05b2cfeAaE15b0");
+
+pub const AERO_CL_FACTORY: Address = address!("0x9CB220581b91b0C83223012FE69688b92aD07a76");
+pub const AERO_CL_POOL_IMPLEMENTATION: Address = address!("0x1642634C8CB1C9f1B84c9a1a08534F8c3F4E89f8");
+pub const AERO_CL_ROUTER: Address = address!("0x9Ee35Bf1bd69a03c6F0393582030fCe8Bb93D418");
+pub const AERO_VOLATILE_FACTORY: Address = address!("0x8E6a9FCd1d638CC760Ffba397605Fe3355dE76D2");
+pub const AERO_STABLE_FACTORY: Address = address!("0x78589E876edcEbdce72ee3436ab3c9AD3a7cEF2D");
+pub const AERO_METAROUTER: Address = address!("0x0fEf9e88A7b76BCDBF451780C6774FE32965Ee98");
+pub const AERO_METAQUOTER: Address = address!("0x1dDfeC5058180C207F55BB77D95AcDd0d8227868");
+
 pub const V2_FACTORY: Address = address!("0x8909Dc15e40173Ff4699343b6eB8132c65e18eC6");
 pub const V2_ROUTER: Address = address!("0x4752ba5DBc23f44D87826276BF6Fd6b1C372aD24");
 pub const V3_FACTORY: Address = address!("0x33128a8fC17869897dcE68Ed026d694621f6FDfD");
@@ -44,6 +58,14 @@ pub const V4_STATE_VIEW: Address = address!("0xA3c0c9b65baD0b08107Aa264b0f3dB444
 pub const V4_QUOTER: Address = address!("0xE1A6C5803e3c44368b171BD680c7D32dfc92CA47");
 pub const V4_POSITION_MANAGER: Address = address!("0x7C5f5A4bBd8fD63184577525326123B519429bDc");
 pub const UNIVERSAL_ROUTER: Address = address!("0x6fF5693b99212Da76ad316178A184AB56D299b43");
+
+pub const CLANKER_FACTORY: Address = address!("0xE85A59c628F7d27878ACeB4bf3b35733630083a9");
+pub const ZORA_FACTORY: Address = address!("0x777777751622c0d3258f214F9DF38E35BF45baF3");
+
+// These three are not at Base's addresses. The last 14 bits of a hook's say when V4 calls it.
+pub const CLANKER_HOOK: Address = address!("0xc1a00000000000000000000000000000000020cc");
+pub const CLANKER_LOCKER: Address = address!("0xc1a0000000000000000000000000000000000001");
+pub const ZORA_HOOK: Address = address!("0x2042000000000000000000000000000000002080");
 
 // The accounts below exist only on the devnet. Nobody has their keys: anvil impersonates them.
 

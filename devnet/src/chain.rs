@@ -103,6 +103,11 @@ impl Chain {
         self.create(from, [&artifacts::own(name)?, arguments].concat()).await
     }
 
+    /// [`Self::deploy`] at a chosen address, as a V4 hook needs.
+    pub async fn deploy_at(&self, at: Address, name: &str, from: Address, arguments: &[u8]) -> Result<()> {
+        self.place(at, from, [&artifacts::own(name)?, arguments].concat()).await
+    }
+
     /// Deploys creation code, constructor arguments included.
     pub async fn create(&self, from: Address, code: impl Into<Bytes>) -> Result<Address> {
         let receipt = self.transact(from, None, U256::ZERO, code.into()).await?;

@@ -9,12 +9,14 @@ use alloy::{
     sol,
     sol_types::{SolValue, eip712_domain},
 };
+use serde_json::json;
 
 use crate::{
     CHAIN_ID, Chain, Deposit, Result, Venue,
     addresses::*,
     artifacts::{linked, literal, own, packaged},
-    tokens::{B20, TOKENS, Token},
+    standins,
+    tokens::{B20, TOKENS, Token, coins},
 };
 
 sol! {
@@ -34,6 +36,7 @@ sol! {
 }
 
 const ETH_DOLLARS: u64 = 3_000;
+const LAUNCH_WINDOW_SECONDS: u64 = 120;
 pub(crate) const V2_PAIR_CODE_HASH: B256 =
     b256!("0x96e8ac4277198ff8b6f785478aa9a39f403cb768dd02cbee326c3e7da348845f");
 const V3_POOL_CODE_HASH: B256 = b256!("0xe34f199b19b2b4f47f68442619d555527d244f78a3297ea89325f843f87b8b54");
@@ -53,7 +56,8 @@ const ETH_POOLS: [(Venue, Address, u64); 6] = [
 pub(crate) async fn build(chain: &Chain) -> Result<()> {
     place_shared_contracts(chain).await?;
     place_usdc(chain).await?;
-    place_venues(chain).await?;
+    place_uniswap(chain).await?;
+    standins::place(chain).await?;
     chain.place_feeds().await?;
 
     for (venue, eth, dollars) in ETH_POOLS {
@@ -62,6 +66,7 @@ pub(crate) async fn build(chain: &Chain) -> Result<()> {
     for token in &TOKENS {
         launch(chain, token).await?;
     }
+    launch_coins(chain).await?;
     chain.set_code(B20, [0xef]).await
 }
 
@@ -117,7 +122,7 @@ async fn place_usdc(chain: &Chain) -> Result<()> {
     chain.write(USDC_MASTER_MINTER, USDC, minter).await.map(drop)
 }
 
-async fn place_venues(chain: &Chain) -> Result<()> {
+async fn place_uniswap(chain: &Chain) -> Result<()> {
     let hardhat = |package: &str, folder: &str, name: &str| {
         packaged(&format!("@uniswap/{package}/artifacts/contracts/{folder}{name}.sol/{name}"))
     };
@@ -164,9 +169,6 @@ async fn place_venues(chain: &Chain) -> Result<()> {
             hardhat("universal-router", "", "UniversalRouter")?,
             router_parameters.abi_encode(),
         ),
-        (AERODROME_POOL_IMPLEMENTATION, own("AerodromePool")?, Vec::new()),
-        (AERODROME_FACTORY, own("AerodromeFactory")?, AERODROME_POOL_IMPLEMENTATION.abi_encode()),
-        (AERODROME_ROUTER, own("AerodromeRouter")?, (AERODROME_FACTORY, WETH).abi_encode()),
     ];
     for (address, code, arguments) in contracts {
         chain.place(address, GOVERNOR, [code, arguments].concat()).await?;
@@ -186,13 +188,27 @@ async fn launch(chain: &Chain, token: &Token) -> Result<()> {
         let deposit = (token.address, base_units(pool.tokens, token.decimals));
         let pair =
             chain.add_liquidity(pool.venue, TOKEN_DEPLOYER, deposit, worth(pool.quote, pool.dollars)).await?;
-        if token.renounced && matches!(pool.venue, Venue::UniswapV2 | Venue::Aerodrome { .. }) {
+        if token.renounced
+            && matches!(pool.venue, Venue::UniswapV2 | Venue::Aerodrome { .. } | Venue::Aero { .. })
+        {
             let shares = chain.balance_of(pair, TOKEN_DEPLOYER).await?;
             chain.write(TOKEN_DEPLOYER, pair, transferCall { to: DEAD, amount: shares }).await?;
         }
     }
     if token.renounced {
         chain.write(TOKEN_DEPLOYER, token.address, renounceOwnershipCall).await?;
+    }
+    Ok(())
+}
+
+/// Each is bought once its launch fee has gone, so that its pool has something to pay sellers.
+async fn launch_coins(chain: &Chain) -> Result<()> {
+    for coin in coins() {
+        chain.launch(&coin.launch, TOKEN_DEPLOYER).await?;
+        chain.rpc("evm_increaseTime", json!([LAUNCH_WINDOW_SECONDS])).await?;
+        let spend = base_units(coin.first_purchase, 18);
+        chain.fund(coin.launch.paired, TOKEN_DEPLOYER, spend).await?;
+        chain.buy_launched(&coin.launch, coin.address, TOKEN_DEPLOYER, spend).await?;
     }
     Ok(())
 }

@@ -14,13 +14,16 @@ mod devnet;
 mod error;
 mod feeds;
 mod genesis;
+mod launchpads;
 mod liquidity;
 mod proxy;
+mod standins;
 mod tokens;
 
 pub use chain::{BASE_FEE, CHAIN_ID, Chain, Log, Receipt};
 pub use devnet::Devnet;
 pub use error::{Error, Result};
+pub use launchpads::{Launch, Launchpad};
 pub use liquidity::{Deposit, Venue};
 pub use proxy::{Fault, Lag, Logs, Overrides, Policy, Proxy, RateLimit, Schedule, Stats};
 pub use tokens::{Example, examples, tokens};

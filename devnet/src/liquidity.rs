@@ -31,6 +31,17 @@ sol! {
         function createPool(address a, address b, bool stable);
     }
 
+    interface Aero {
+        function getPool(address a, address b) returns (address);
+        function createPool(address a, address b);
+    }
+
+    interface Slipstream {
+        function getPool(address a, address b, int24 spacing) returns (address);
+        function createPool(address a, address b, int24 spacing, uint160 price);
+        function modifyPosition(int24 lower, int24 upper, int128 change);
+    }
+
     interface V3 {
         struct Position {
             address token0; address token1; uint24 fee; int24 tickLower; int24 tickUpper;
@@ -66,9 +77,31 @@ pub type Deposit = (Address, U256);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Venue {
     UniswapV2,
-    UniswapV3 { fee: u16 },
-    UniswapV4 { fee: u16, tick_spacing: i16 },
-    Aerodrome { stable: bool },
+    UniswapV3 {
+        fee: u16,
+    },
+    UniswapV4 {
+        fee: u16,
+        tick_spacing: i16,
+    },
+    /// The last 14 bits of the hook's address say when it is called. A fee of `0x80_0000` lets it set the fee.
+    UniswapV4Hooked {
+        fee: u32,
+        tick_spacing: i16,
+        hook: Address,
+    },
+    Aerodrome {
+        stable: bool,
+    },
+    Slipstream {
+        tick_spacing: i16,
+    },
+    Aero {
+        stable: bool,
+    },
+    AeroCl {
+        tick_spacing: i16,
+    },
 }
 
 impl Chain {
@@ -115,15 +148,29 @@ impl Chain {
                 let create = Aerodrome::createPoolCall { a, b, stable };
                 self.add_to_pair(AERODROME_FACTORY, find, create, provider, sorted).await
             }
+            Venue::Aero { stable } => {
+                let factory = if stable { AERO_STABLE_FACTORY } else { AERO_VOLATILE_FACTORY };
+                let (find, create) = (Aero::getPoolCall { a, b }, Aero::createPoolCall { a, b });
+                self.add_to_pair(factory, find, create, provider, sorted).await
+            }
             Venue::UniswapV3 { fee } => self.add_to_v3(U24::from(fee), provider, sorted).await,
             Venue::UniswapV4 { fee, tick_spacing } => {
-                let spacing = I24::unchecked_from(tick_spacing);
-                self.add_to_v4(U24::from(fee), spacing, Address::ZERO, provider, sorted).await
+                self.add_to_v4(pool_key(a, b, fee.into(), tick_spacing, Address::ZERO), provider, sorted)
+                    .await
+            }
+            Venue::UniswapV4Hooked { fee, tick_spacing, hook } => {
+                self.add_to_v4(pool_key(a, b, fee, tick_spacing, hook), provider, sorted).await
+            }
+            Venue::Slipstream { tick_spacing } => {
+                self.add_to_slipstream(SLIPSTREAM_FACTORY, tick_spacing, provider, sorted).await
+            }
+            Venue::AeroCl { tick_spacing } => {
+                self.add_to_slipstream(AERO_CL_FACTORY, tick_spacing, provider, sorted).await
             }
         }
     }
 
-    /// V2 and Aerodrome pools both mint shares for whatever they have been sent.
+    /// V2 pairs and basic pools all mint shares for whatever they have been sent.
     async fn add_to_pair(
         &self,
         factory: Address,
@@ -132,14 +179,44 @@ impl Chain {
         provider: Address,
         deposits: [Deposit; 2],
     ) -> Result<Address> {
-        if self.read(factory, find.clone()).await?.is_zero() {
-            self.write(provider, factory, create).await?;
-        }
-        let pool = self.read(factory, find).await?;
+        let pool = self.find_or_create(factory, find, create, provider).await?;
         for (token, amount) in deposits {
             self.write(provider, token, Token::transferCall { to: pool, amount }).await?;
         }
         self.write(provider, pool, V2::mintCall { to: provider }).await?;
+        Ok(pool)
+    }
+
+    async fn find_or_create(
+        &self,
+        factory: Address,
+        find: impl SolCall<Return = Address> + Clone,
+        create: impl SolCall,
+        creator: Address,
+    ) -> Result<Address> {
+        if self.read(factory, find.clone()).await?.is_zero() {
+            self.write(creator, factory, create).await?;
+        }
+        self.read(factory, find).await
+    }
+
+    async fn add_to_slipstream(
+        &self,
+        factory: Address,
+        spacing: i16,
+        provider: Address,
+        deposits: [Deposit; 2],
+    ) -> Result<Address> {
+        let ([(a, amount0), (b, amount1)], spacing) = (deposits, I24::unchecked_from(spacing));
+        let create = Slipstream::createPoolCall { a, b, spacing, price: sqrt_price_x96(amount0, amount1)? };
+        let pool =
+            self.find_or_create(factory, Slipstream::getPoolCall { a, b, spacing }, create, provider).await?;
+        for (token, amount) in deposits {
+            self.write(provider, token, Token::approveCall { spender: pool, amount }).await?;
+        }
+        let (edge, change) = (last_tick(spacing), full_range_liquidity(amount0, amount1).saturating_to());
+        self.write(provider, pool, Slipstream::modifyPositionCall { lower: -edge, upper: edge, change })
+            .await?;
         Ok(pool)
     }
 
@@ -170,34 +247,21 @@ impl Chain {
         self.read(V3_FACTORY, V3::getPoolCall { a: token0, b: token1, fee }).await
     }
 
-    pub(crate) async fn add_to_v4(
+    async fn add_to_v4(
         &self,
-        fee: U24,
-        spacing: I24,
-        hooks: Address,
+        key: V4::PoolKey,
         provider: Address,
         deposits: [Deposit; 2],
     ) -> Result<Address> {
         let [(currency0, amount0), (currency1, amount1)] = deposits;
-        let key = V4::PoolKey { currency0, currency1, fee, tickSpacing: spacing, hooks };
         let price = sqrt_price_x96(amount0, amount1)?;
         // Unlike the pool manager's `initialize`, this one accepts a pool that exists.
         self.write(provider, V4_POSITION_MANAGER, V4::initializePoolCall { key: key.clone(), price }).await?;
-        for (token, amount) in deposits.into_iter().filter(|(token, _)| !token.is_zero()) {
-            self.write(provider, token, Token::approveCall { spender: PERMIT2, amount }).await?;
-            let (spender, amount) = (V4_POSITION_MANAGER, amount.saturating_to());
-            self.write(
-                provider,
-                PERMIT2,
-                Permit2::approveCall { token, spender, amount, expiration: U48::MAX },
-            )
-            .await?;
+        for deposit in deposits.into_iter().filter(|(token, _)| !token.is_zero()) {
+            self.permit(provider, deposit, V4_POSITION_MANAGER).await?;
         }
 
-        // The pool rounds what it charges up, so ask for a hair less than the deposits would buy.
-        let exact = amount0.saturating_mul(amount1).root(2);
-        let liquidity = exact - exact / U256::from(1_000_000);
-        let edge = last_tick(spacing);
+        let (edge, liquidity) = (last_tick(key.tickSpacing), full_range_liquidity(amount0, amount1));
         let mint =
             (key, -edge, edge, liquidity, amount0, amount1, provider, Bytes::new()).abi_encode_params();
         let settle = (currency0, currency1).abi_encode_params();
@@ -210,6 +274,29 @@ impl Chain {
         self.send(provider, V4_POSITION_MANAGER, eth, call.abi_encode()).await?;
         Ok(V4_POOL_MANAGER)
     }
+
+    /// Lets `spender` take a holder's tokens through Permit2.
+    pub(crate) async fn permit(
+        &self,
+        holder: Address,
+        (token, amount): Deposit,
+        spender: Address,
+    ) -> Result<()> {
+        self.write(holder, token, Token::approveCall { spender: PERMIT2, amount }).await?;
+        let permit =
+            Permit2::approveCall { token, spender, amount: amount.saturating_to(), expiration: U48::MAX };
+        self.write(holder, PERMIT2, permit).await.map(drop)
+    }
+}
+
+pub(crate) fn pool_key(a: Address, b: Address, fee: u32, spacing: i16, hooks: Address) -> V4::PoolKey {
+    (a.min(b), a.max(b), U24::saturating_from(fee), I24::unchecked_from(spacing), hooks).into()
+}
+
+/// A pool rounds what it charges up, so this is a hair less than the amounts would buy.
+fn full_range_liquidity(amount0: U256, amount1: U256) -> U256 {
+    let exact = amount0.saturating_mul(amount1).root(2);
+    exact - exact / U256::from(1_000_000)
 }
 
 fn sqrt_price_x96(amount0: U256, amount1: U256) -> Result<U160> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use alloy::primitives::{Address, address};
 use serde::Serialize;
 
-use crate::{Venue, addresses::*};
+use crate::{Launch, Launchpad, Venue, addresses::*};
 
 pub(crate) struct Token {
     pub key: &'static str,
@@ -28,10 +28,19 @@ pub(crate) struct Pool {
     pub venue: Venue,
     /// In whole tokens.
     pub tokens: u64,
-    /// WETH or USDC.
+    /// WETH, USDC or, on V4, the zero address for ETH.
     pub quote: Address,
     /// What each side is worth.
     pub dollars: u64,
+}
+
+/// A token that a launchpad makes.
+pub(crate) struct Coin {
+    pub key: &'static str,
+    pub address: Address,
+    pub launch: Launch,
+    /// In whole tokens of the other side.
+    pub first_purchase: u64,
 }
 
 /// A token to offer on the home page.
@@ -46,9 +55,10 @@ pub struct Example {
 pub(crate) const B20: Address = address!("0xb2000000000000000000005d1c7e93a4f0682b17");
 
 const V2: Venue = Venue::UniswapV2;
+const V4: Venue = Venue::UniswapV4 { fee: 3_000, tick_spacing: 60 };
 const VOLATILE: Venue = Venue::Aerodrome { stable: false };
 
-pub(crate) const TOKENS: [Token; 19] = [
+pub(crate) const TOKENS: [Token; 25] = [
     Token { decimals: 8, supply: 50_000, ..plain("cbbtc", CBBTC, "Coinbase Wrapped BTC", "cbBTC") }.pooled(
         Venue::UniswapV3 { fee: 500 },
         50,
@@ -68,6 +78,7 @@ pub(crate) const TOKENS: [Token; 19] = [
     Token { decimals: 6, ..plain("usdbc", USDBC, "USD Base Coin", "USDbC") },
     plain("aero", AERO, "Aero", "AERO").pooled(VOLATILE, 2_000_000, USDC, 2_400_000),
     plain("aero-legacy", AERO_LEGACY, "Aerodrome", "AERO"),
+    plain("zora", ZORA, "Zora", "ZORA").pooled(Venue::UniswapV3 { fee: 3_000 }, 40_000_000, USDC, 2_000_000),
     plain("honest", address!("0x7a3e51c09bd4f86217e0c5a9d38b64f12c9e07d5"), "Paper Lantern", "LANTERN")
         .pooled(V2, 20_000_000, WETH, 300_000)
         .example("Plain token"),
@@ -75,6 +86,21 @@ pub(crate) const TOKENS: [Token; 19] = [
         .pooled(Venue::UniswapV3 { fee: 3_000 }, 1_000_000, WETH, 450_000),
     plain("honest-aero", address!("0xa92d07e4c1b8563f90d2a7e6b415c83f0d6e29b4"), "Tin Zeppelin", "TINZ")
         .pooled(VOLATILE, 3_000_000, WETH, 240_000),
+    plain("honest-v4", address!("0x84d1b6e09a3c57f2d8e4106b9c75a3f08e2d41b7"), "Brass Compass", "COMPASS")
+        .pooled(V4, 6_000_000, Address::ZERO, 360_000),
+    plain("honest-v4-weth", address!("0x29c7e4a1f05b83d6c9127e0a4d68b5f31c90e7a2"), "Cork Anchor", "ANCHOR")
+        .pooled(V4, 700_000, WETH, 210_000),
+    plain(
+        "honest-slipstream",
+        address!("0xb35a08d7c2e941f6a7d30c58e1b49f26d7a05c83"),
+        "Silk Rudder",
+        "RUDDER",
+    )
+    .pooled(Venue::Slipstream { tick_spacing: 200 }, 2_000_000, WETH, 270_000),
+    plain("honest-aero-cl", address!("0x0e6f93b2d48a17c5e0b9264f7a3d81c5b06e92f4"), "Amber Glider", "GLIDER")
+        .pooled(Venue::AeroCl { tick_spacing: 50 }, 1_500_000, WETH, 330_000),
+    plain("honest-aero-basic", address!("0xd7092c5e8b14a6f3d0c7851e9a2b64f08c3d17e5"), "Linen Kite", "KITE")
+        .pooled(Venue::Aero { stable: false }, 5_000_000, WETH, 195_000),
     plain("usdc-paired", address!("0x5c60b9f3a27d41e8c5960b3d7f2a84e1c03b95d7"), "Velvet Teapot", "TEAPOT")
         .pooled(V2, 100_000, USDC, 250_000),
     plain("tax5", address!("0x3b17e8a05f92c4d6710e9b58a3c2f64d8e07a1c9"), "Toll Troll", "TROLL")
@@ -100,10 +126,49 @@ pub(crate) const TOKENS: [Token; 19] = [
         .pooled(V2, 1_000_000, WETH, 3),
 ];
 
+/// In the order of their launches, which gives them their addresses.
+pub(crate) fn coins() -> [Coin; 3] {
+    use Launchpad::{Clanker, Zora};
+    let creator = ZORA_FACTORY.create(1);
+    [
+        Coin {
+            key: "clanker",
+            address: CLANKER_FACTORY.create(1),
+            launch: Launch {
+                pad: Clanker,
+                name: "Rusty Robot",
+                symbol: "RUSTY",
+                paired: WETH,
+                tick: -230_400,
+            },
+            first_purchase: 20,
+        },
+        Coin {
+            key: "zora-creator",
+            address: creator,
+            launch: Launch { pad: Zora, name: "Inkwell", symbol: "INKWELL", paired: ZORA, tick: -76_000 },
+            first_purchase: 1_000_000,
+        },
+        Coin {
+            key: "zora-post",
+            address: ZORA_FACTORY.create(2),
+            launch: Launch {
+                pad: Zora,
+                name: "First Sketch",
+                symbol: "SKETCH",
+                paired: creator,
+                tick: -37_000,
+            },
+            first_purchase: 50_000_000,
+        },
+    ]
+}
+
 /// Every token on the devnet, by key.
 pub fn tokens() -> BTreeMap<&'static str, Address> {
     let own = TOKENS.iter().map(|token| (token.key, token.address));
-    own.chain([("weth", WETH), ("usdc", USDC), ("b20", B20)]).collect()
+    let launched = coins().map(|coin| (coin.key, coin.address));
+    own.chain(launched).chain([("weth", WETH), ("usdc", USDC), ("b20", B20)]).collect()
 }
 
 pub fn examples() -> Vec<Example> {

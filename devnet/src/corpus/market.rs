@@ -1,11 +1,7 @@
 //! The pool that a case trades in, and its liquidity.
 
 use alloy::{
-    primitives::{
-        Address, U256,
-        aliases::{I24, U24},
-        keccak256,
-    },
+    primitives::{Address, U256, keccak256},
     sol_types::SolValue,
 };
 use serde_json::json;
@@ -29,7 +25,7 @@ pub enum Market {
 
 impl Market {
     pub const V3_FEE: u16 = 3_000;
-    pub const V4_TICK_SPACING: i32 = 60;
+    pub const V4_TICK_SPACING: i16 = 60;
     pub(super) const V2_WETH: Self = Self::V2 { quote: WETH };
 
     /// The Uniswap V2 pair of two tokens, whether or not it exists yet.
@@ -68,13 +64,10 @@ impl Market {
         let (venue, quote) = match self {
             Self::V2 { quote } => (Venue::UniswapV2, quote),
             Self::V3 => (Venue::UniswapV3 { fee: Self::V3_FEE }, WETH),
-            Self::V4 { fee, hooks } => {
-                let (fee, spacing) = (U24::from(fee), I24::unchecked_from(Self::V4_TICK_SPACING));
-                return chain
-                    .add_to_v4(fee, spacing, hooks, provider, [(Address::ZERO, quoted), tokens])
-                    .await
-                    .map(drop);
-            }
+            Self::V4 { fee, hooks } => (
+                Venue::UniswapV4Hooked { fee, tick_spacing: Self::V4_TICK_SPACING, hook: hooks },
+                Address::ZERO,
+            ),
         };
         chain.add_liquidity(venue, provider, tokens, (quote, quoted)).await.map(drop)
     }

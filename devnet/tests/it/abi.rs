@@ -69,6 +69,40 @@ alloy::sol! {
         );
     }
 
+    interface Slipstream {
+        struct Quote { address tokenIn; address tokenOut; uint256 amountIn; int24 tickSpacing; uint160 limit; }
+        struct Swap { bytes path; address recipient; uint256 deadline; uint256 amountIn; uint256 amountOutMinimum; }
+        function getPool(address a, address b, int24 tickSpacing) returns (address);
+        function slot0();
+        function quoteExactInputSingle(Quote quote) returns (uint256);
+        function quoteExactInput(bytes path, uint256 amountIn) returns (uint256);
+        function exactInput(Swap swap);
+    }
+
+    interface Aero {
+        struct Spend { uint8 mode; uint256 value; }
+        struct ExactIn {
+            address[] pools; address tokenIn; Spend amountIn; bool payerIsUser; uint256 minAmountOut; address recipient;
+        }
+        function getPool(address a, address b) returns (address);
+        function getAmountOut(uint256 amountIn, address tokenIn) returns (uint256);
+        function getAmountOutWithTotalFee(uint256 amountIn, address tokenIn) returns (uint256);
+        function quoteExactInput(address[] pools, address tokenIn, uint256 amountIn) returns (uint256);
+        function execute(bytes commands, bytes[] inputs, uint256 deadline);
+        error InsufficientGasForCall();
+    }
+
+    interface Clanker {
+        struct Deployment { address token; address hook; address locker; address[] extensions; }
+        function tokenDeploymentInfo(address token) returns (Deployment);
+        function updateImage(string url);
+        function crosschainMint(address to, uint256 amount);
+    }
+
+    interface Zora {
+        function getPoolKey() returns (V4.PoolKey);
+    }
+
     interface Feed {
         struct Round { uint80 id; int256 answer; uint256 startedAt; uint256 updatedAt; uint80 answeredInRound; }
         function latestRoundData() returns (Round);

@@ -2,10 +2,12 @@
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod abi;
+mod aero;
 mod binary;
 mod chain;
 mod corpus;
 mod feeds;
+mod launchpads;
 mod proxy;
 mod tokens;
 mod venues;
