@@ -8,4 +8,5 @@ mod price;
 mod real_tokens;
 mod rpc;
 mod support;
+mod venues;
 mod vet;

@@ -3,7 +3,7 @@
 use alloy::primitives::{Address, address};
 
 use super::{Feed, KnownToken, Network};
-use crate::venue::{Aerodrome, UniswapV2, UniswapV3, Venue};
+use crate::venue::{Aero, Aerodrome, Slipstream, UniswapV2, UniswapV3, UniswapV4, Venue};
 
 /// Base's own endpoint, then PublicNode, which also serves logs.
 pub const RPC_URLS: [&str; 2] = ["https://mainnet.base.org", "https://base-rpc.publicnode.com"];
@@ -14,6 +14,9 @@ pub const USDC: Address = address!("0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913")
 pub const CBBTC: Address = address!("0xcbB7C0000aB88B473b1f5aFd9ef808440eed33Bf");
 pub const AERO: Address = address!("0x3f5bF3EdAc59d650D8fDf9657a71F2f904A3a4Ee");
 pub const ZORA: Address = address!("0x1111111111166b7FE7bd91427724B487980aFc69");
+
+const SLIPSTREAM_SPACINGS: &[u16] = &[1, 10, 50, 100, 200, 2_000];
+const AERO_SPACINGS: &[u16] = &[1, 10, 50, 100, 150, 200, 250];
 
 const TWENTY_MINUTES: u64 = 1_200;
 const DAY: u64 = 86_400;
@@ -41,13 +44,57 @@ fn venues() -> Vec<Venue> {
             name: "Uniswap V3".into(),
             factory: address!("0x33128a8fC17869897dcE68Ed026d694621f6FDfD"),
             router: address!("0x2626664c2603336E57B271c5C0b26F421741e481"),
+            position_manager: Some(address!("0x03a520b32C04BF3bEEf7BEb72E919cf822Ed34f1")),
+        }),
+        Venue::UniswapV4(UniswapV4 {
+            name: "Uniswap V4".into(),
+            pool_manager: address!("0x498581fF718922c3f8e6A244956aF099B2652b2b"),
+            position_manager: address!("0x7C5f5A4bBd8fD63184577525326123B519429bDc"),
+            router: address!("0x6fF5693b99212Da76ad316178A184AB56D299b43"),
+            permit2: address!("0x000000000022D473030F116dDEE9F6B43aC78BA3"),
+            clanker_factories: vec![address!("0xE85A59c628F7d27878ACeB4bf3b35733630083a9")],
         }),
         Venue::Aerodrome(Aerodrome {
             name: "Aerodrome".into(),
             factory: address!("0x420DD381b31aEf6683db6B902084cB0FFECe40Da"),
             router: address!("0xcF77a3Ba9A5CA399B7c97c74d54e5b1Beb874E43"),
         }),
+        slipstream(
+            "Slipstream",
+            address!("0x5e7BB104d84c7CB9B682AaC2F3d509f5F406809A"),
+            address!("0xBE6D8f0d05cC4be24d5167a3eF062215bE6D18a5"),
+            SLIPSTREAM_SPACINGS,
+        ),
+        slipstream(
+            "Slipstream 2",
+            address!("0xaDe65c38CD4849aDBA595a4323a8C7DdfE89716a"),
+            address!("0xcbBb8035cAc7D4B3Ca7aBb74cF7BdF900215Ce0D"),
+            SLIPSTREAM_SPACINGS,
+        ),
+        slipstream(
+            "Slipstream 3",
+            address!("0xf8f2eB4940CFE7d13603DDDD87f123820Fc061Ef"),
+            address!("0x698Cb2b6dd822994581fEa6eA4Fc755d1363A92F"),
+            SLIPSTREAM_SPACINGS,
+        ),
+        slipstream(
+            "Aero CL",
+            address!("0x9CB220581b91b0C83223012FE69688b92aD07a76"),
+            address!("0x9Ee35Bf1bd69a03c6F0393582030fCe8Bb93D418"),
+            AERO_SPACINGS,
+        ),
+        Venue::Aero(Aero {
+            name: "Aero".into(),
+            volatile_factory: address!("0x8E6a9FCd1d638CC760Ffba397605Fe3355dE76D2"),
+            stable_factory: address!("0x78589E876edcEbdce72ee3436ab3c9AD3a7cEF2D"),
+            router: address!("0x0fEf9e88A7b76BCDBF451780C6774FE32965Ee98"),
+        }),
     ]
+}
+
+fn slipstream(name: &str, factory: Address, router: Address, tick_spacings: &[u16]) -> Venue {
+    let (name, tick_spacings) = (name.into(), tick_spacings.into());
+    Venue::Slipstream(Slipstream { name, factory, router, position_manager: None, tick_spacings })
 }
 
 fn tokens() -> Vec<KnownToken> {

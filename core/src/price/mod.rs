@@ -8,14 +8,15 @@ mod reading;
 
 use serde::{Deserialize, Serialize};
 
-pub use market::{MEANINGFUL_DEPTH_USD, Market, ether_usd, markets};
+pub use market::{Leads, MEANINGFUL_DEPTH_USD, Market, ether_usd, markets};
 pub use reading::{DexReading, OracleReading, PoolSummary, Price, Source};
 
 use crate::{
     amount::Figure,
-    chain::{BlockRef, ChainError, Host, Reads, Rpc},
+    chain::{BlockRef, Chain, ChainError, Host, Reads, Rpc},
     text::{duration, percent},
     token::{Found, LookupError, Subject, Token},
+    venue::{Created, PoolKey},
 };
 use oracle::Doubt;
 
@@ -68,6 +69,8 @@ pub struct Survey {
     /// Deepest first.
     pub markets: Vec<Market>,
     pub price: Result<Price, Unpriced>,
+    /// If the logs were searched for V4 pools with unknown hooks: from which block on, or why that failed.
+    pub hooks_sought: Option<Result<u64, ChainError>>,
 }
 
 pub async fn price<H: Host>(
@@ -76,7 +79,11 @@ pub async fn price<H: Host>(
     block: Option<u64>,
 ) -> Result<PriceReport, PriceError> {
     let chain = rpc.pin(block).await?;
-    let Survey { found, price, .. } = chain.settle(|reads| Survey::read(reads, subject)).await??;
+    let mut survey = chain.settle(|reads| Survey::read(reads, subject)).await??;
+    if survey.price.is_err() {
+        survey = survey.widen(&chain).await;
+    }
+    let Survey { found, price, .. } = survey;
     let via_pool = found.via_pool.map(|(pool, _)| pool.to_string());
     Ok(PriceReport {
         price: price?,
@@ -94,15 +101,33 @@ impl Survey {
             && reads.code(address).is_none()
         {
             // The address is most likely a token, so its pools can be sought while that is confirmed.
-            markets(reads, address, None);
+            markets(reads, address, &Leads::default());
             let _ = oracle::read(reads, address);
         }
-        let found = found?;
+        Ok(Self::of(reads, found?, &[]))
+    }
+
+    /// If no meaningful pool was found, looks in recent logs for V4 pools with unknown hooks.
+    pub async fn widen<H: Host>(self, chain: &Chain<'_, H>) -> Self {
+        if self.markets.iter().any(Market::is_meaningful) {
+            return self;
+        }
+        let widened = async {
+            let Created { keys, from_block } = Created::search(chain, self.found.token.address).await?;
+            let survey = chain.settle(|reads| Self::of(reads, self.found.clone(), &keys)).await?;
+            Ok(Self { hooks_sought: Some(Ok(from_block)), ..survey })
+        };
+        widened.await.unwrap_or_else(|error| Self { hooks_sought: Some(Err(error)), ..self })
+    }
+
+    fn of(reads: &Reads<'_>, found: Found, keys: &[PoolKey]) -> Self {
         let oracle = oracle::read(reads, found.token.address);
-        let markets = markets(reads, found.token.address, found.via_pool.map(|(_, other)| other));
+        let keys = found.key.iter().chain(keys).copied().collect();
+        let leads = Leads { base: found.via_pool.map(|(_, other)| other), keys };
+        let markets = markets(reads, found.token.address, &leads);
         let dollar = reads.network.known(found.token.address).is_some_and(|known| known.dollar);
         let price = choose(dollar, oracle, dex_reading(&found.token, &markets), found.token.known);
-        Ok(Self { found, markets, price })
+        Self { found, markets, price, hooks_sought: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A price with its evidence.
 
-use alloy::primitives::Address;
+use alloy::primitives::{Address, B256};
 use serde::{Deserialize, Serialize};
 
 use crate::amount::Figure;
@@ -50,7 +50,12 @@ pub struct DexReading {
 #[serde(rename_all = "camelCase")]
 pub struct PoolSummary {
     pub venue: String,
+    /// The contract that holds its tokens: on Uniswap V4, the PoolManager.
     pub address: Address,
+    /// A V4 pool's id.
+    pub id: Option<B256>,
+    /// A V4 pool's hook, which can charge or refuse any swap.
+    pub hook: Option<Address>,
     /// The symbol of the token on the other side.
     pub paired_with: String,
     pub fee_bps: u32,

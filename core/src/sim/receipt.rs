@@ -5,7 +5,7 @@ use alloy::{
     sol_types::{Panic, Revert, SolCall, SolError},
 };
 
-use crate::{chain::Slot, text::printable};
+use crate::{chain::Slot, text::printable, venue::InsufficientGasForCall};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Receipt {
@@ -35,8 +35,11 @@ pub(crate) struct Frame {
 }
 
 impl Receipt {
+    /// Aero's pools stop short of running out, and say so.
     pub(crate) fn ran_out_of_gas(&self) -> bool {
-        !self.ok && self.frames.iter().any(|frame| frame.out_of_gas)
+        let starved =
+            |frame: &Frame| frame.out_of_gas || frame.output[..] == InsufficientGasForCall::SELECTOR;
+        !self.ok && self.frames.iter().any(starved)
     }
 
     /// Whether the call failed, or returned `false` as some tokens do in place of failing.

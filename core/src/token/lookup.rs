@@ -5,11 +5,11 @@ use alloy::{
     sol_types::SolCall,
 };
 
-use super::{Subject, Token, erc20};
+use super::{ETHER, Subject, Token, erc20};
 use crate::{
     chain::Reads,
     text::{printable, short_address},
-    venue,
+    venue::{self, PoolKey},
 };
 
 /// The code of an EIP-7702 account starts with this, and is otherwise only an address.
@@ -35,11 +35,13 @@ pub struct Found {
     pub token: Token,
     /// The pool that was named in its place, and the token on that pool's other side.
     pub via_pool: Option<(Subject, Address)>,
+    /// That pool's key, if it is a V4 pool.
+    pub key: Option<PoolKey>,
 }
 
 impl Found {
     pub fn look_up(reads: &Reads<'_>, subject: Subject) -> Result<Self, LookupError> {
-        let pair = match subject {
+        let (pair, key) = match subject {
             Subject::Address(address) => {
                 let token = Token::read(reads, address);
                 let is_token = token.is_ok();
@@ -48,14 +50,18 @@ impl Found {
                 match venue::pair_of(reads, address)
                     .filter(|&pair| !is_token || venue::vouches(reads, address, pair))
                 {
-                    Some(pair) => pair,
-                    None => return Ok(Self { token: token?, via_pool: None }),
+                    Some(pair) => (pair, None),
+                    None => return Ok(Self { token: token?, via_pool: None, key: None }),
                 }
             }
-            Subject::PoolId(id) => return Err(LookupError::UnknownPool(id)),
+            Subject::PoolId(id) => {
+                let key = venue::key_of(reads, id).ok_or(LookupError::UnknownPool(id))?;
+                let first = if key.currency0 == ETHER { reads.network.weth } else { key.currency0 };
+                ((first, key.currency1), Some(key))
+            }
         };
         let (address, other) = subject_of_pair(reads, pair)?;
-        Ok(Self { token: Token::read(reads, address)?, via_pool: Some((subject, other)) })
+        Ok(Self { token: Token::read(reads, address)?, via_pool: Some((subject, other)), key })
     }
 }
 

@@ -14,6 +14,9 @@ pub use lookup::{Found, LookupError};
 
 use crate::amount::Amount;
 
+/// Native ETH, where a token's address is expected.
+pub const ETHER: Address = Address::ZERO;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Token {
     pub address: Address,
@@ -26,6 +29,10 @@ pub struct Token {
 }
 
 impl Token {
+    pub fn ether() -> Self {
+        Self { address: ETHER, symbol: "ETH".into(), name: "Ether".into(), decimals: 18, known: true }
+    }
+
     pub fn amount(&self, units: U256) -> Amount {
         Amount { token: self.address, symbol: self.symbol.clone(), decimals: self.decimals, units }
     }

@@ -6,7 +6,7 @@ use alloy::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Curve, Listing, Pool, Protocol, Swap, Tier, existing, uniswap_v2::reserves};
+use super::{Curve, Listing, Pool, Protocol, Swap, Tier, existing, ppm_of_bps, uniswap_v2::reserves};
 use crate::chain::{Reads, Tx};
 
 sol! {
@@ -46,7 +46,7 @@ impl Protocol for Aerodrome {
     fn state(&self, reads: &Reads<'_>, pool: &Listing) -> Option<(u32, Curve)> {
         let bps =
             reads.call(self.factory, &getFeeCall { pool: pool.address, stable: pool.tier == Tier::Stable });
-        bps.map(|bps| bps.saturating_to::<u32>().saturating_mul(100)).zip(reserves(reads, pool))
+        bps.map(ppm_of_bps).zip(reserves(reads, pool))
     }
 
     fn swap(&self, pool: &Pool, swap: &Swap) -> Tx {

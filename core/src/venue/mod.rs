@@ -1,25 +1,34 @@
 //! Exchanges. Each kind has a file that finds its pools and builds its swaps, synchronously.
 
+mod aero;
 mod aerodrome;
 mod pool;
+mod slipstream;
 mod uniswap_v2;
 mod uniswap_v3;
+mod uniswap_v4;
 
 use alloy::{
-    primitives::{Address, U256},
+    primitives::{Address, B256, U256},
     sol,
 };
 use serde::{Deserialize, Serialize};
 
+pub use aero::{Aero, InsufficientGasForCall};
 pub use aerodrome::Aerodrome;
-pub use pool::{Curve, Pool, Tier};
+pub use pool::{Curve, Pool, Tier, V4Swap};
+pub use slipstream::Slipstream;
 pub use uniswap_v2::UniswapV2;
 pub use uniswap_v3::UniswapV3;
+pub use uniswap_v4::{Created, PoolKey, UniswapV4};
 
 use crate::{
     chain::{Reads, Tx},
-    token::erc20,
+    token::{ETHER, erc20},
 };
+
+/// Millionths in a whole, the unit of pool fees.
+pub const PPM: u32 = 1_000_000;
 
 sol! {
     function token0() returns (address);
@@ -32,10 +41,13 @@ sol! {
 pub enum Venue {
     UniswapV2(UniswapV2),
     UniswapV3(UniswapV3),
+    UniswapV4(UniswapV4),
     Aerodrome(Aerodrome),
+    Slipstream(Slipstream),
+    Aero(Aero),
 }
 
-/// An exact-input swap through one pool.
+/// An exact-input swap through one pool. On V4, either token may be [`ETHER`].
 #[derive(Clone, Copy, Debug)]
 pub struct Swap {
     pub token_in: Address,
@@ -52,7 +64,11 @@ trait Protocol {
     /// The contract that a trader calls.
     fn router(&self) -> Address;
 
-    /// The pools that its factory lists for two tokens.
+    fn position_manager(&self) -> Option<Address> {
+        None
+    }
+
+    /// The pools that its factory lists for two tokens or, with no factory, the likely ones.
     fn listed(&self, reads: &Reads<'_>, a: Address, b: Address) -> Vec<(Address, Tier)>;
 
     /// A listed pool's fee in millionths, and its curve.
@@ -67,7 +83,7 @@ trait Protocol {
     }
 }
 
-/// A pool that is known to exist, before its state is read.
+/// A pool before its state is read.
 struct Listing {
     address: Address,
     tier: Tier,
@@ -87,7 +103,10 @@ impl Venue {
         match self {
             Self::UniswapV2(venue) => venue,
             Self::UniswapV3(venue) => venue,
+            Self::UniswapV4(venue) => venue,
             Self::Aerodrome(venue) => venue,
+            Self::Slipstream(venue) => venue,
+            Self::Aero(venue) => venue,
         }
     }
 
@@ -99,24 +118,66 @@ impl Venue {
         self.protocol().router()
     }
 
+    /// The contract whose NFTs are positions in this venue's pools, if it has one and that is configured.
+    pub fn position_manager(&self) -> Option<Address> {
+        self.protocol().position_manager()
+    }
+
     pub fn approvals(&self, token: Address, amount: U256) -> Vec<Tx> {
         self.protocol().approvals(token, amount)
     }
+
+    pub fn as_v4(&self) -> Option<&UniswapV4> {
+        if let Self::UniswapV4(venue) = self { Some(venue) } else { None }
+    }
+
+    /// Its pools that trade `token` against `base`, which may be [`ETHER`]. On V4 these are the usual ones
+    /// without a hook; [`Self::keyed`] reads any other.
+    pub fn pools(&self, reads: &Reads<'_>, token: Address, base: Address) -> Vec<Pool> {
+        if [token, base].contains(&ETHER) && self.as_v4().is_none() {
+            return Vec::new();
+        }
+        let listed = self.protocol().listed(reads, token, base).into_iter();
+        listed
+            .filter_map(|(address, tier)| self.read(reads, Listing { address, tier, token, base }))
+            .collect()
+    }
+
+    /// The V4 pool with this key, if it exists here and trades `token`. The key may come from anyone.
+    pub fn keyed(&self, reads: &Reads<'_>, token: Address, key: PoolKey) -> Option<Pool> {
+        let (address, base) = (self.as_v4()?.pool_manager, key.other_than(token)?);
+        self.read(reads, Listing { address, tier: Tier::Key(key), token, base })
+    }
+
+    fn read(&self, reads: &Reads<'_>, listing: Listing) -> Option<Pool> {
+        let (fee_ppm, curve) = self.protocol().state(reads, &listing)?;
+        let Listing { address, tier, token, base } = listing;
+        Some(Pool { venue: self.clone(), address, tier, token, base, fee_ppm, curve })
+    }
 }
 
-/// Every pool that trades `token` against `base` and holds something to trade.
-pub fn pools(reads: &Reads<'_>, token: Address, base: Address) -> Vec<Pool> {
+/// Every venue's pools for `token` against `base`, with those of `keys` that trade the two.
+pub fn pools(reads: &Reads<'_>, token: Address, base: Address, keys: &[PoolKey]) -> Vec<Pool> {
     let mut pools = Vec::new();
     for venue in &reads.network.venues {
-        for (address, tier) in venue.protocol().listed(reads, token, base) {
-            if let Some((fee_ppm, curve)) =
-                venue.protocol().state(reads, &Listing { address, tier, token, base })
-            {
-                pools.push(Pool { venue: venue.clone(), address, tier, token, base, fee_ppm, curve });
-            }
+        pools.extend(venue.pools(reads, token, base));
+        for &key in keys.iter().filter(|key| key.other_than(token) == Some(base)) {
+            let pool = venue.keyed(reads, token, key).filter(|pool| !pools.contains(pool));
+            pools.extend(pool);
         }
     }
     pools
+}
+
+/// The keys of the V4 pools that `token` was launched in, by Clanker or Zora.
+pub fn launch_keys(reads: &Reads<'_>, token: Address) -> Vec<PoolKey> {
+    let venues = reads.network.venues.iter().filter_map(Venue::as_v4);
+    venues.flat_map(|venue| venue.launch_keys(reads, token)).collect()
+}
+
+/// The key of the V4 pool with this id, if a position manager knows it.
+pub fn key_of(reads: &Reads<'_>, id: B256) -> Option<PoolKey> {
+    reads.network.venues.iter().find_map(|venue| venue.as_v4()?.key_of(reads, id))
 }
 
 /// The two tokens that a contract claims to trade.
@@ -134,4 +195,8 @@ pub fn vouches(reads: &Reads<'_>, pool: Address, (a, b): (Address, Address)) -> 
 /// Factories answer with the zero address for a pool that does not exist.
 fn existing(pool: Option<Address>, tier: Tier) -> Option<(Address, Tier)> {
     pool.filter(|pool| !pool.is_zero()).map(|pool| (pool, tier))
+}
+
+fn ppm_of_bps(bps: U256) -> u32 {
+    bps.saturating_to::<u32>().saturating_mul(100)
 }

@@ -1,12 +1,12 @@
 //! A pool at the pinned block, seen from one of its two tokens.
 
 use alloy::{
-    primitives::{Address, I256, Log, U256},
+    primitives::{Address, B256, I256, Log, U256, aliases::I24},
     sol,
     sol_types::SolEvent,
 };
 
-use super::{Swap, Venue};
+use super::{PoolKey, Swap, Venue};
 use crate::{
     amount::{Figure, mul_div_down},
     chain::Tx,
@@ -22,17 +22,22 @@ sol! {
     interface Concentrated {
         event Swap(address indexed sender, address indexed to, int256 amount0, int256 amount1, uint160 price, uint128 liquidity, int24 tick);
     }
+    #[allow(clippy::too_many_arguments, reason = "the event has eight fields")]
+    interface Singleton {
+        event Swap(bytes32 indexed id, address indexed sender, int128 amount0, int128 amount1, uint160 price, uint128 liquidity, int24 tick, uint24 fee);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pool {
     pub venue: Venue,
+    /// The contract that holds its tokens. On V4 that is the PoolManager, and [`Self::id`] names the pool.
     pub address: Address,
     pub tier: Tier,
     pub token: Address,
-    /// What `token` is priced in.
+    /// What `token` is priced in. On V4 it may be native ETH, the zero address.
     pub base: Address,
-    /// In millionths of a swap's input.
+    /// In millionths of a swap's input. Where a hook sets the fee, this is the last one that it stored.
     pub fee_ppm: u32,
     pub curve: Curve,
 }
@@ -43,6 +48,19 @@ pub enum Tier {
     Volatile,
     Stable,
     Fee(u32),
+    Spacing(I24),
+    Key(PoolKey),
+}
+
+/// A swap as a V4 pool recorded it: without what a hook takes before or after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct V4Swap {
+    pub sender: Address,
+    pub sells_token: bool,
+    pub amount_in: U256,
+    pub amount_out: U256,
+    /// What this swap was charged, in millionths of `amount_in`.
+    pub fee_ppm: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +74,18 @@ pub enum Curve {
 }
 
 impl Pool {
+    pub fn key(&self) -> Option<PoolKey> {
+        if let Tier::Key(key) = self.tier { Some(key) } else { None }
+    }
+
+    pub fn id(&self) -> Option<B256> {
+        Some(self.key()?.id())
+    }
+
+    pub fn hook(&self) -> Option<Address> {
+        self.key()?.hook()
+    }
+
     /// How much of the base token stands behind the price.
     pub fn depth(&self) -> U256 {
         let (Curve::Product { base, .. } | Curve::Stable { base, .. } | Curve::Concentrated { base, .. }) =
@@ -94,6 +124,8 @@ impl Pool {
     pub fn swapped_in(&self, log: &Log) -> Option<U256> {
         if log.address != self.address {
             return None;
+        } else if self.key().is_some() {
+            return self.v4_swap(log).map(|swap| if swap.sells_token { swap.amount_in } else { U256::ZERO });
         }
         let paid_in = |amount: I256| amount.max(I256::ZERO).into_raw();
         let (first, second) = (Constant::Swap::decode_log_data(log).ok().map(|swap| (swap.in0, swap.in1)))
@@ -104,9 +136,24 @@ impl Pool {
             })?;
         Some(if self.token < self.base { first } else { second })
     }
+
+    /// The swap that `log` records, if this is a V4 pool and the swap was in it.
+    pub fn v4_swap(&self, log: &Log) -> Option<V4Swap> {
+        let swap = Singleton::Swap::decode_log_data(log).ok();
+        let swap = swap.filter(|swap| log.address == self.address && Some(swap.id) == self.id())?;
+        // These are the trader's view: what went in is negative.
+        let (paid, got) = (swap.amount0.min(swap.amount1), swap.amount0.max(swap.amount1));
+        Some(V4Swap {
+            sender: swap.sender,
+            sells_token: (swap.amount0 < 0) == (self.token < self.base),
+            amount_in: U256::from(paid.unsigned_abs()),
+            amount_out: U256::from(got.unsigned_abs()),
+            fee_ppm: swap.fee.to(),
+        })
+    }
 }
 
-const Q96: U256 = U256::from_limbs([0, 1 << 32, 0, 0]);
+pub(super) const Q96: U256 = U256::from_limbs([0, 1 << 32, 0, 0]);
 
 impl Curve {
     /// A concentrated pool's balance counts positions far from the price, and its liquidity would count ranges

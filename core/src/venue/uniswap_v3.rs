@@ -36,6 +36,7 @@ pub struct UniswapV3 {
     pub name: String,
     pub factory: Address,
     pub router: Address,
+    pub position_manager: Option<Address>,
 }
 
 impl Protocol for UniswapV3 {
@@ -45,6 +46,10 @@ impl Protocol for UniswapV3 {
 
     fn router(&self) -> Address {
         self.router
+    }
+
+    fn position_manager(&self) -> Option<Address> {
+        self.position_manager
     }
 
     fn listed(&self, reads: &Reads<'_>, a: Address, b: Address) -> Vec<(Address, Tier)> {

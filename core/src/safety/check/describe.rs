@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     amount::BPS,
-    price::{Market, Price, Unpriced},
+    price::{Market, PoolSummary, Price, Survey, Unpriced},
     text::{count, duration, grouped, percent},
     token::Token,
 };
@@ -41,7 +41,19 @@ pub(super) fn price(price: &Result<Price, Unpriced>) -> Section {
     price.warnings.iter().fold(section, |section, warning| section.fact("Warning", warning))
 }
 
-pub(super) fn pools(markets: &[Market]) -> Section {
+pub(super) fn pools(survey: &Survey) -> Section {
+    let section = found_pools(&survey.markets);
+    let reach = match &survey.hooks_sought {
+        None | Some(Ok(0)) => return section,
+        Some(Ok(block)) => {
+            format!("Sought only among pools created since block {}", grouped(&block.to_string()))
+        }
+        Some(Err(error)) => format!("Not sought. {error}"),
+    };
+    section.fact("Uniswap V4 pools with unknown hooks", reach)
+}
+
+fn found_pools(markets: &[Market]) -> Section {
     let Some(deepest) = markets.first() else {
         return Section::unknown(Topic::Pools, &"No pool was found on the exchanges that Capo reads.");
     };
@@ -80,6 +92,11 @@ impl Trial {
         self.sale().1.tax_bps().map(without_rounding)
     }
 
+    fn sell_fee_bps(&self) -> u32 {
+        let (market, exit) = self.sale();
+        exit.sales.first().map_or(market.pool.fee_bps(), |sale| sale.fee_bps)
+    }
+
     pub(super) fn transfer_tax_bps(&self) -> Option<u32> {
         let Transfer::Moved { tax_bps, .. } = self.transfer else { return None };
         Some(without_rounding(tax_bps))
@@ -97,7 +114,7 @@ impl Trial {
             None => self.position.loss_bps(exit),
         };
         RoundTrip {
-            pool: bought_in.summary(),
+            pool: PoolSummary { fee_bps: purchase.fee_bps, ..bought_in.summary() },
             spent: bought_in.base.amount(purchase.paid),
             spent_usd: spent_usd.map(|usd| usd.significant(8)),
             bought: token.amount(purchase.received),
@@ -114,7 +131,7 @@ impl Trial {
             Section::new(Topic::Buy, Status::Pass, &format!("A new wallet bought {bought} for {spent}."))
                 .fact_about("Pool", pool_name(&position.market), position.market.pool.address)
                 .fact("Token's tax", percent(self.buy_tax_bps()))
-                .fact("Pool's fee", percent(position.market.pool.fee_bps()))
+                .fact("Pool's fee", percent(position.purchase.fee_bps))
                 .fact("Gas", grouped(&position.purchase.receipt.gas_used.to_string()))
                 .account("Simulated buyer", position.trader.wallet);
         if let Some(Refusal(why)) = &position.refusal {
@@ -124,11 +141,7 @@ impl Trial {
             };
             section = section.finding(Limit, Caution, &summary);
         }
-        if position.market.pool.fee_bps() > HIGH_POOL_FEE_BPS {
-            let summary =
-                format!("Its pool charges {} on every swap.", percent(position.market.pool.fee_bps()));
-            section = section.finding(PoolFee, Caution, &summary);
-        }
+        let section = self.charged(section, position.purchase.fee_bps, "purchase");
         self.taxed(section, self.buy_tax_bps(), "purchase")
     }
 
@@ -176,7 +189,7 @@ impl Trial {
         let mut section = Section::new(Topic::Sell, Status::Pass, &summary)
             .fact_about("Pool", pool_name(market), market.pool.address)
             .fact("Token's tax", percent(tax))
-            .fact("Pool's fee", percent(market.pool.fee_bps()))
+            .fact("Pool's fee", percent(self.sell_fee_bps()))
             .fact("Lost on the round trip", percent(loss_bps))
             .fact("Gas", grouped(&gas.to_string()));
         if self.other_exit.is_some() {
@@ -199,7 +212,15 @@ impl Trial {
             section = section.finding(Limit, Caution, &summary);
         }
         let section = self.taxed(section, tax, "sale");
-        self.unexplained(section, loss_bps, market)
+        self.unexplained(self.charged(section, self.sell_fee_bps(), "sale"), loss_bps)
+    }
+
+    /// A launch fee is left to the finding that says when it eases.
+    fn charged(&self, section: Section, bps: u32, trade: &str) -> Section {
+        if bps <= HIGH_POOL_FEE_BPS || self.eases_after.is_some() {
+            return section;
+        }
+        section.finding(PoolFee, Caution, &format!("Its pool charges {} on a {trade}.", percent(bps)))
     }
 
     fn taxed(&self, section: Section, bps: u32, trade: &str) -> Section {
@@ -214,9 +235,9 @@ impl Trial {
         }
     }
 
-    /// A loss that neither the token's tax nor the pool's stated fee accounts for, such as a hook's charge.
-    fn unexplained(&self, section: Section, loss_bps: u32, market: &Market) -> Section {
-        let fees = [self.position.market.pool.fee_bps(), market.pool.fee_bps()];
+    /// A loss that neither the token's tax nor the fees of the pool and its hook account for.
+    fn unexplained(&self, section: Section, loss_bps: u32) -> Section {
+        let fees = [self.position.purchase.fee_bps, self.sell_fee_bps()];
         let taxes = [self.buy_tax_bps(), self.sell_tax_bps().unwrap_or(0)];
         let kept = fees.into_iter().chain(taxes).fold(BPS, |kept, bps| kept * BPS.saturating_sub(bps) / BPS);
         let ruined = self.other_exit.is_none() && self.position.is_ruined_by(&self.exit);

@@ -1,5 +1,6 @@
 //! The experiments behind a report.
 
+mod charges;
 mod describe;
 mod exit;
 mod proxy;

@@ -2,12 +2,13 @@
 
 use alloy::primitives::{Address, U256};
 
+use super::charges::Charges;
 use crate::{
-    amount::{Figure, portion_down, shortfall_bps},
+    amount::{Figure, portion_down},
     chain::Tx,
     price::Market,
-    sim::{Receipt, Sim},
-    token::erc20,
+    sim::{Frame, Receipt, Sim},
+    token::{ETHER, erc20},
     venue::{Pool, Swap},
 };
 
@@ -28,6 +29,8 @@ pub(super) struct Fill {
     pub(super) received: U256,
     /// What the token kept between the pool and the wallet.
     pub(super) tax_bps: u32,
+    /// What the pool and its hook kept.
+    pub(super) fee_bps: u32,
     pub(super) receipt: Receipt,
 }
 
@@ -37,7 +40,7 @@ pub(super) struct Refusal(pub(super) String);
 
 impl Trader {
     pub(super) fn balance(self, sim: &Sim<'_>, token: Address) -> U256 {
-        if token.is_zero() {
+        if token == ETHER {
             return sim.ether(self.wallet);
         }
         sim.view(self.wallet, token, &erc20::balanceOfCall { holder: self.wallet }).unwrap_or_default()
@@ -46,7 +49,9 @@ impl Trader {
     /// Starts with `wei`, swaps it for the market's base token, and spends that.
     pub(super) fn buy(self, sim: &mut Sim<'_>, market: &Market, wei: U256) -> Result<Fill, Refusal> {
         sim.fund(self.wallet, wei.saturating_add(U256::from(SPARE_WEI)));
-        sim.send(self.wallet, &self.wrap(wei));
+        if let Some(wrap) = self.wrap(market, wei) {
+            sim.send(self.wallet, &wrap);
+        }
         let mut amount = wei;
         for pool in market.funding.iter().flatten() {
             let unfunded =
@@ -62,7 +67,7 @@ impl Trader {
 
     /// The transactions of a purchase and a sale, with amounts guessed low, for the endpoint to rehearse.
     pub(super) fn outline(self, market: &Market, wei: U256, timestamp: u64) -> Vec<Tx> {
-        let mut txs = vec![self.wrap(wei)];
+        let mut txs = Vec::from_iter(self.wrap(market, wei));
         let mut amount = wei;
         let purchases = market.funding.iter().flatten().chain([&market.pool]).map(|pool| (pool, pool.base));
         for (pool, token_in) in purchases.chain([(&market.pool, market.pool.token)]) {
@@ -75,8 +80,10 @@ impl Trader {
         txs
     }
 
-    fn wrap(self, wei: U256) -> Tx {
-        Tx::call(self.weth, &erc20::depositCall {}).paying(wei)
+    /// `None` if the first pool on the way takes native ETH.
+    fn wrap(self, market: &Market, wei: U256) -> Option<Tx> {
+        let first = market.funding.iter().flatten().next().unwrap_or(&market.pool);
+        (first.base != ETHER).then(|| Tx::call(self.weth, &erc20::depositCall {}).paying(wei))
     }
 
     fn order(self, pool: &Pool, token_in: Address, amount_in: U256, timestamp: u64) -> Swap {
@@ -92,7 +99,12 @@ impl Trader {
         let (had_in, had_out) = (self.balance(&fork, token_in), self.balance(&fork, order.token_out));
         for approval in pool.venue.approvals(token_in, amount) {
             let receipt = fork.send(self.wallet, &approval);
-            if let Some(frame) = receipt.frames.first().filter(|frame| !frame.ok) {
+            // Some tokens fix Permit2's allowance at infinity, and refuse to change it.
+            let needless = |frame: &Frame| {
+                let spender = frame.decode::<erc20::approveCall>().map(|call| call.spender);
+                spender.and_then(|spender| self.allowance(&fork, token_in, spender)) >= Some(amount)
+            };
+            if let Some(frame) = receipt.frames.first().filter(|frame| !frame.ok && !needless(frame)) {
                 return Err(Refusal(format!("the approval {}", frame.failure())));
             }
         }
@@ -105,30 +117,23 @@ impl Trader {
         if received.is_zero() {
             return Err(Refusal("the swap goes through but delivers nothing".into()));
         }
-        let tax_bps = if token_in == pool.token {
-            // A token may sell its collected fees first, so the trader's swap is the last.
-            let counted =
-                receipt.logs.iter().rev().find_map(|log| pool.swapped_in(log).filter(|sum| !sum.is_zero()));
-            counted.map_or(0, |counted| shortfall_bps(counted, paid))
-        } else {
-            let payouts =
-                receipt.frames.iter().filter(|frame| frame.from == pool.address && frame.to == pool.token);
-            let mut transfers = payouts.filter_map(|frame| frame.decode::<erc20::transferCall>());
-            transfers
-                .find(|call| call.to == self.wallet)
-                .map_or(0, |sent| shortfall_bps(received, sent.amount))
-        };
+        let charges = Charges { pool, order: &order, receipt: &receipt };
+        let (tax_bps, fee_bps) = (charges.tax_bps(paid, received), charges.fee_bps());
         *sim = fork;
-        Ok(Fill { paid, received, tax_bps, receipt })
+        Ok(Fill { paid, received, tax_bps, fee_bps, receipt })
+    }
+
+    fn allowance(self, sim: &Sim<'_>, token: Address, spender: Address) -> Option<U256> {
+        sim.view(self.wallet, token, &erc20::allowanceCall { holder: self.wallet, spender })
     }
 
     /// Routers replace the token's own words with theirs, so this looks inside the failed swap.
     fn explain(self, sim: &Sim<'_>, pool: &Pool, order: &Swap, receipt: &Receipt) -> Refusal {
         let token_calls = || receipt.frames.iter().filter(|frame| frame.to == pool.token);
+        let hook_calls = || receipt.frames.iter().filter(|frame| Some(frame.to) == pool.hook());
         let pull = token_calls().find_map(|frame| Some((frame, frame.decode::<erc20::transferFromCall>()?)));
         let unapproved = pull.as_ref().is_some_and(|(frame, call)| {
-            let allowance = erc20::allowanceCall { holder: self.wallet, spender: frame.from };
-            sim.view(self.wallet, order.token_in, &allowance).is_some_and(|allowed| allowed < call.amount)
+            self.allowance(sim, order.token_in, frame.from).is_some_and(|allowed| allowed < call.amount)
         });
         Refusal(if receipt.ran_out_of_gas() {
             "it runs out of gas, even at Base's limit for a transaction".into()
@@ -136,6 +141,8 @@ impl Trader {
             "the approval goes through but grants nothing".into()
         } else if let Some(frame) = token_calls().find(|frame| !frame.ok) {
             format!("the token {}", frame.failure())
+        } else if let Some(frame) = hook_calls().find(|frame| !frame.ok) {
+            format!("the pool's hook {}", frame.failure())
         } else if pull.as_ref().is_some_and(|(frame, _)| frame.returned() == Some(U256::ZERO)) {
             "the token returns false".into()
         } else {

@@ -4,7 +4,7 @@ use alloy::primitives::{Address, U256};
 use futures::join;
 
 use super::{
-    Report, Size, Status, Verdict, describe, proxy,
+    Report, RoundTrip, Size, Status, Verdict, describe, proxy,
     section::{Section, Topic},
     trade::{Refusal, Trader},
     trial::Trial,
@@ -13,7 +13,7 @@ use super::{
 use crate::{
     amount::Figure,
     chain::{Chain, ChainError, Host, Rpc, Wanted},
-    price::{Market, Survey, ether_usd},
+    price::{Market, PoolSummary, Survey, ether_usd},
     sim::{Lab, Persona},
     token::{LookupError, Subject, is_b20},
 };
@@ -65,9 +65,10 @@ pub async fn vet<H: Host>(
     });
     let (survey, _) = join!(survey, lab.expect(first_state(&chain, subject)));
     let (survey, runs_in_node, ether_usd) = survey??;
+    let survey = survey.widen(&chain).await;
 
     let mut draft = Draft::new(&chain, &survey, progress);
-    draft.add([describe::price(&survey.price), describe::pools(&survey.markets)]);
+    draft.add([describe::price(&survey.price), describe::pools(&survey)]);
     if runs_in_node {
         let why =
             "No sale was simulated: this is a B20 token, which runs inside Base's node and not in an EVM.";
@@ -82,6 +83,11 @@ pub async fn vet<H: Host>(
             (report.buy_tax_bps, report.sell_tax_bps) = (Some(trial.buy_tax_bps()), trial.sell_tax_bps());
             (report.transfer_tax_bps, report.round_trip) =
                 (trial.transfer_tax_bps(), Some(trial.round_trip(token)));
+            // A hook's fee is known only from a swap.
+            if let Some(RoundTrip { pool: traded, .. }) = &report.round_trip {
+                let same = |pool: &&mut PoolSummary| pool.hook.is_some() && pool.id == traded.id;
+                report.pools.iter_mut().filter(same).for_each(|pool| pool.fee_bps = traded.fee_bps);
+            }
             draft.add([trial.buying(token), trial.sending(), trial.selling(token)]);
         }
         Err(why) => {
