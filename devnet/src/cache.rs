@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use alloy::{hex, primitives::Keccak256};
+use alloy::{hex, primitives::keccak256};
 use serde_json::json;
 
 use crate::{Error, Result, anvil::Anvil, artifacts, background, corpus, genesis};
@@ -62,15 +62,15 @@ fn key(world: World) -> Result<String> {
     // npm's record of what it installed, which can differ from the lockfile until the next `npm ci`.
     files.push(artifacts::installed("node_modules/.package-lock.json")?);
 
-    let mut hasher = Keccak256::new();
-    hasher.update(env!("SOURCE_FINGERPRINT"));
+    // Hashed in one call: a streaming hasher is compiled into this crate, unoptimised, and takes seconds.
+    let mut inputs = Vec::from(env!("SOURCE_FINGERPRINT"));
     if world == World::WithCorpus {
-        hasher.update(env!("CORPUS_FINGERPRINT"));
+        inputs.extend(env!("CORPUS_FINGERPRINT").as_bytes());
     }
     for file in files {
-        hasher.update(fs::read(&file).map_err(Error::file(file))?);
+        inputs.extend(fs::read(&file).map_err(Error::file(file))?);
     }
-    Ok(hex::encode(&hasher.finalize()[..8]))
+    Ok(hex::encode(&keccak256(inputs)[..8]))
 }
 
 /// forge names each folder of artifacts after its source file.
