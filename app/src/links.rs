@@ -10,12 +10,13 @@ use leptos_router::location::Url;
 
 pub(crate) const SIZE_PARAMETER: &str = "size";
 
-/// `size` is text that `Size` parses.
 pub(crate) fn token_page(subject: Subject, size: Option<&str>) -> String {
-    match size {
-        Some(size) => format!("/token/{subject}?{SIZE_PARAMETER}={}", Url::escape(size)),
-        None => format!("/token/{subject}"),
-    }
+    format!("/token/{subject}{}", size.map(size_query).unwrap_or_default())
+}
+
+/// `size` is text that `Size` parses.
+pub(crate) fn size_query(size: &str) -> String {
+    format!("?{SIZE_PARAMETER}={}", Url::escape(size))
 }
 
 /// Only Base has an explorer: the same address there says nothing about another chain.

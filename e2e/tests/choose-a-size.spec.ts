@@ -14,6 +14,15 @@ test("a new size is simulated, and the back button undoes it", async ({ page, re
   await expect(report.size).toHaveValue("$100");
 });
 
+test("the next token starts from the default size", async ({ shell, report }) => {
+  await report.open("honest", "?size=500");
+  await expect(report.fact(report.trip, "You pay")).toContainText("$500.00");
+
+  await shell.searchFor("usdc");
+  await expect(shell.heading).toHaveText("USDC USD Coin");
+  await expect(report.fact(report.trip, "You pay")).toContainText("$100.00");
+});
+
 test("an ambiguous size is refused, and the report stays", async ({ report }) => {
   await report.open("honest");
   await report.setSize("1,000");

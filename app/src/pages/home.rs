@@ -10,8 +10,8 @@ use crate::{
 const METHOD: [(&str, &str); 3] = [
     (
         "It runs the token’s real code",
-        "An ordinary wallet buys, transfers and sells, each in its own block, on Uniswap V2, V3 or \
-         Aerodrome’s classic pools. Taxes are measured apart from pool fees.",
+        "An ordinary wallet buys, transfers and sells, each in its own block, through a real pool on \
+         Uniswap or Aerodrome. Taxes are measured apart from pool fees.",
     ),
     (
         "It says where a price comes from",

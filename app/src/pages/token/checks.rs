@@ -14,12 +14,12 @@ pub(super) fn Checks(run: Run) -> impl IntoView {
     let checks = run.select(|report| report.checks.clone());
     let chain_id = run.select(|report| report.chain_id);
     let those = move |unknown: bool| {
-        let all = checks.get().unwrap_or_default();
+        let all = checks().unwrap_or_default();
         all.into_iter().filter(|check| (check.status == Status::Unknown) == unknown).collect::<Vec<_>>()
     };
     let list = move |unknown: bool| {
         let rows = move || {
-            let chain_id = chain_id.get().unwrap_or_default();
+            let chain_id = chain_id().unwrap_or_default();
             those(unknown).into_iter().map(|check| row(check, chain_id)).collect_view()
         };
         view! { <ul class="checks">{rows}</ul> }
@@ -27,7 +27,7 @@ pub(super) fn Checks(run: Run) -> impl IntoView {
     view! {
         <Show when=move || run.is_running() || !those(false).is_empty()>
             <Card title="Checks">
-                {move || checks.read().is_none().then(|| view! { <p><Skeleton /></p> })}
+                {move || checks().is_none().then(|| view! { <p><Skeleton /></p> })}
                 {list(false)}
             </Card>
         </Show>

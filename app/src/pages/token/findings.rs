@@ -10,7 +10,7 @@ use crate::ui::{Card, Foreign, Icon, Tone};
 pub(super) fn FindingsCard(run: Run) -> impl IntoView {
     let findings = run.select(|report| report.findings.clone());
     move || {
-        let findings = findings.get().filter(|findings| !findings.is_empty())?;
+        let findings = findings().filter(|findings| !findings.is_empty())?;
         Some(view! {
             <Card title="Findings">
                 <ul class="findings">{findings.into_iter().map(row).collect_view()}</ul>

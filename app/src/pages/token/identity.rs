@@ -23,7 +23,7 @@ pub(super) fn Identity(run: Run, linked_size: Memo<Option<String>>) -> impl Into
     });
 
     let verdict = run.select(|report| report.complete.then_some(report.verdict));
-    Effect::new(move || match (run.token.get(), verdict.get().flatten()) {
+    Effect::new(move || match (run.token.get(), verdict().flatten()) {
         // The verdict leads, so that a symbol cannot pose as one.
         (Some(token), Some(verdict)) => set_title(&format!("{}: {}", verdict.label(), token.symbol)),
         _ => set_title(UNNAMED),
@@ -31,13 +31,13 @@ pub(super) fn Identity(run: Run, linked_size: Memo<Option<String>>) -> impl Into
 
     let chain_id = run.select(|report| report.chain_id);
     let address_line = move || {
-        let href = chain_id.get().and_then(|chain_id| links::explorer(chain_id, "token", subject.get()));
+        let href = chain_id().and_then(|chain_id| links::explorer(chain_id, "token", subject.get()));
         let address = address.get();
         view! { <ExplorerLink href><code>{address}</code></ExplorerLink> }
     };
     let via_pool = run.select(|report| report.via_pool.clone());
     let pool_notice = move || {
-        via_pool.get().flatten().map(|text| {
+        via_pool().flatten().map(|text| {
             view! {
                 <Notice tone=Tone::Note>
                     "You named a pool, " <Foreign text /> ". This report is about the token that trades in it."

@@ -11,7 +11,7 @@ mod verdict;
 
 use capo_core::{network::Network, safety::Size, token::Subject};
 use leptos::prelude::*;
-use leptos_router::hooks::{use_params_map, use_query_map};
+use leptos_router::hooks::{use_location, use_params_map};
 
 use super::not_found::DeadEnd;
 use crate::links;
@@ -40,7 +40,8 @@ pub(crate) fn TokenPage() -> impl IntoView {
 
 #[component]
 fn TokenReport(subject: Subject) -> impl IntoView {
-    let query = use_query_map();
+    // Under `FlatRoutes`, `use_query_map` keeps the old query when one token's page leads to another's.
+    let query = use_location().query;
     let linked_size = Memo::new(move |_| query.read().get(links::SIZE_PARAMETER));
     // The size field says what is wrong with a size that does not parse.
     let size =

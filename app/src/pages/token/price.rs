@@ -15,7 +15,7 @@ use crate::{
 #[component]
 pub(super) fn PriceCard(run: Run) -> impl IntoView {
     let price = run.select(|report| (report.price.clone(), report.chain_id));
-    let body = move || match price.get() {
+    let body = move || match price() {
         Some((Some(price), chain_id)) => priced(price, chain_id),
         _ if run.is_running() => {
             view! { <p class="price"><strong><Skeleton /></strong></p><p class="hint"><Skeleton /></p> }

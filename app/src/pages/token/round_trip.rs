@@ -6,7 +6,10 @@ use capo_core::{
     text::percent,
 };
 use leptos::{ev, prelude::*};
-use leptos_router::{NavigateOptions, hooks::use_navigate};
+use leptos_router::{
+    NavigateOptions,
+    hooks::{use_location, use_navigate},
+};
 
 use super::run::Run;
 use crate::{
@@ -22,7 +25,7 @@ const COSTS: [&str; 5] = ["Buy tax", "Sell tax", "Transfer tax", "Pool fee, each
 pub(super) fn RoundTripCard(run: Run, linked_size: Memo<Option<String>>) -> impl IntoView {
     let trip = run.select(|report| report.round_trip.clone());
     let costs = run.select(costs_bps);
-    let body = move || match (trip.get().flatten(), costs.get()) {
+    let body = move || match (trip().flatten(), costs()) {
         (Some(trip), Some(costs)) => measured(trip, costs),
         _ if run.is_running() => {
             let skeleton = || view! { <Skeleton /> }.into_any();
@@ -64,7 +67,7 @@ fn measured(trip: RoundTrip, costs: [Option<u32>; 5]) -> AnyView {
         None => view! { <span class="hint">"Not measured"</span> }.into_any(),
     });
     let route = format!(
-        "Through the {} pool against {}. The loss counts taxes, pool fees and price impact, but not gas.",
+        "Through the {} pool against {}. The loss counts taxes and pool fees, but not gas.",
         trip.pool.venue, trip.pool.paired_with
     );
     layout(steps, costs, view! { <Foreign text=route /> }.into_any())
@@ -103,14 +106,14 @@ fn SizeForm(run: Run, linked_size: Memo<Option<String>>) -> impl IntoView {
         typed.set(text);
     });
 
-    let navigate = use_navigate();
+    let (navigate, path) = (use_navigate(), use_location().pathname);
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
         let text = typed.get_untracked();
         if let Err(cause) = text.parse::<Size>() {
             return error.set(Some(cause.to_string()));
         }
-        let page = links::token_page(run.subject, Some(text.trim()));
+        let page = path.get_untracked() + &links::size_query(text.trim());
         navigate(&page, NavigateOptions { scroll: false, ..Default::default() });
         // An unchanged size would start nothing.
         run.check_again();

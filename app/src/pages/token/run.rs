@@ -59,12 +59,9 @@ impl Run {
         run
     }
 
-    /// One part of the report so far. Its views are redrawn only when that part changes.
-    pub(super) fn select<T>(self, part: fn(&Report) -> T) -> Memo<Option<T>>
-    where
-        T: PartialEq + Send + Sync + 'static,
-    {
-        Memo::new(move |_| self.report.read().as_ref().map(part))
+    /// A reactive reader of one part of the report so far. Not a `Memo`: each type of those adds to the download.
+    pub(super) fn select<T>(self, part: fn(&Report) -> T) -> impl Fn() -> Option<T> + Copy {
+        move || self.report.read().as_ref().map(part)
     }
 
     pub(super) fn is_running(self) -> bool {

@@ -19,7 +19,7 @@ use crate::{
 #[component]
 pub(super) fn PoolsCard(run: Run) -> impl IntoView {
     let pools = run.select(|report| (report.pools.clone(), report.chain_id));
-    let body = move || match pools.get() {
+    let body = move || match pools() {
         Some((pools, chain_id)) if !pools.is_empty() => view! {
             <ul class="pools">{pools.into_iter().map(|pool| row(pool, chain_id)).collect_view()}</ul>
             <p class="hint">"Depth is the most that sellers can take out of a pool."</p>
@@ -50,7 +50,7 @@ fn row(pool: PoolSummary, chain_id: u64) -> impl IntoView {
 pub(super) fn BlockCard(run: Run) -> impl IntoView {
     let block = run.select(|report| (report.block, report.chain_id));
     let body = move || {
-        let Some((BlockRef { number, hash, timestamp }, chain_id)) = block.get() else {
+        let Some((BlockRef { number, hash, timestamp }, chain_id)) = block() else {
             return view! { <p><Skeleton /></p> }.into_any();
         };
         let href = links::explorer(chain_id, "block", number);

@@ -23,7 +23,7 @@ pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
         title: report.verdict.label(),
         sentence: report.headline.clone(),
     });
-    let statement = Memo::new(move |_| match (run.phase.get(), answer.get()) {
+    let statement = Memo::new(move |_| match (run.phase.get(), answer()) {
         (Phase::Complete, Some(answer)) => answer,
         (Phase::Halted(halt), _) => explain(halt),
         _ => Statement {
@@ -49,11 +49,10 @@ pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
     let aside = move || {
         match run.phase.get() {
         Phase::Running => {
-            let (finished, total) = progress.get().unwrap_or_default();
+            let (finished, total) = progress().unwrap_or_default();
             view! { <Gauge label="Checks done" value=finished most=total /> }.into_any()
         }
-        Phase::Complete => score
-            .get()
+        Phase::Complete => score()
             .flatten()
             .map(|score| view! { <Gauge label="Safety score" value=score.into() most=100 /> })
             .into_any(),
