@@ -97,9 +97,9 @@ impl Figure {
         self.worded(0)
     }
 
-    /// For reading, as dollars: `$1,234.50`, `$0.001235`. Large sums drop their cents.
+    /// For reading, as dollars: `$1,234.50`, `$0.001235`. Large or round sums drop their cents.
     pub fn dollars(self) -> String {
-        if self.exponent >= 5 {
+        if self.exponent >= 5 || self.exponent >= 3 && self.to_places(0) == self.to_places(2) {
             format!("${}", self.to_places(0).worded(0))
         } else if self.exponent >= 1 {
             format!("${}", self.to_places(2).worded(2))
@@ -211,7 +211,7 @@ mod tests {
         let dollars = ["0", "1", "0.9971", "2999.996", "1234.5", "6000000.4", "0.00012345"];
         assert_eq!(
             dollars.map(|text| figure(text).dollars()),
-            ["$0.00", "$1.00", "$0.9971", "$3,000.00", "$1,234.50", "$6,000,000", "$0.0001235"]
+            ["$0.00", "$1.00", "$0.9971", "$3,000", "$1,234.50", "$6,000,000", "$0.0001235"]
         );
         assert_eq!(
             ["1000", "0.0333333", "12.345"].map(|text| figure(text).brief()),

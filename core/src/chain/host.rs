@@ -5,7 +5,7 @@ use std::time::Duration;
 /// How long a host waits for a whole reply.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 /// The largest reply that a host reads.
-pub const MAX_REPLY_BYTES: usize = 32 << 20;
+pub const MAX_REPLY_BYTES: usize = 12 << 20;
 
 /// HTTP and time. The futures need not be `Send`, so one body serves wasm and tokio.
 pub trait Host {

@@ -2,7 +2,8 @@
 
 use std::{sync::Mutex, time::Duration};
 
-use alloy::primitives::{Bytes, U64};
+use alloy::primitives::{Address, Bytes, U64};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{BlockRef, Call, ChainError, Header, Host, Rpc, reads::Memo};
@@ -66,6 +67,26 @@ impl<H: Host> Chain<'_, H> {
     /// The time since the Unix epoch.
     pub fn now(&self) -> Duration {
         self.rpc.host.now()
+    }
+
+    /// For what is not state, such as a transaction or its receipt.
+    pub async fn request<T: DeserializeOwned>(
+        &self,
+        method: &'static str,
+        params: Value,
+    ) -> Result<T, ChainError> {
+        self.rpc.request(method, params).await
+    }
+
+    pub async fn timestamp_of(&self, block: u64) -> Option<u64> {
+        Some(self.rpc.header(json!(U64::from(block))).await.ok()?.timestamp)
+    }
+
+    /// Whether `contract` is known to have had no code before `block`.
+    pub async fn is_newer_than(&self, contract: Address, block: u64) -> bool {
+        let Some(before) = block.checked_sub(1) else { return true };
+        let code = self.request::<Bytes>("eth_getCode", json!([contract, U64::from(before)])).await;
+        code.is_ok_and(|code| code.is_empty())
     }
 
     /// The pinned block as a JSON-RPC parameter.

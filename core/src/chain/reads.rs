@@ -22,6 +22,8 @@ use crate::network::Network;
 
 /// Keeps one `aggregate3` well inside the gas that endpoints give an `eth_call`.
 const CALLS_PER_MULTICALL: usize = 250;
+/// Three million: plenty for a getter, and too little to return a reply of megabytes.
+const UNTRUSTED_GAS: &str = "0x2dc6c0";
 const MAX_ROUNDS: usize = 32;
 
 sol! {
@@ -154,7 +156,11 @@ impl<H: Host> Chain<'_, H> {
                 (self.network().multicall, aggregate3Call { calls: calls.collect() }.abi_encode().into())
             }
         };
-        Call::new("eth_call", json!([{ "to": to, "data": data }, self.tag()]))
+        let mut call = json!({ "to": to, "data": data });
+        if matches!(bundle, [Read::Call { trusted: false, .. }, ..]) {
+            call["gas"] = UNTRUSTED_GAS.into();
+        }
+        Call::new("eth_call", json!([call, self.tag()]))
     }
 }
 

@@ -129,6 +129,8 @@ fn tokens() -> Vec<KnownToken> {
         // Which of the two the AERO/USD feed follows is unconfirmed, so neither takes its price.
         token(AERO, "AERO", "Aero", 18),
         token(address!("0x940181a94A35A4569E4529A3CDfB74e38FD98631"), "AERO", "Aerodrome, legacy", 18),
+        // Virtuals' agents trade against it.
+        token(address!("0x0b3e328455c4059EEb9e3f84b5543F74E24e7E1b"), "VIRTUAL", "Virtual Protocol", 18),
         token(ZORA, "ZORA", "Zora", 18),
     ]
 }

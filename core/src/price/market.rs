@@ -30,8 +30,8 @@ pub struct Market {
 /// Where else to look for a token's pools.
 #[derive(Clone, Debug, Default)]
 pub struct Leads {
-    /// Another token that it may trade against.
-    pub base: Option<Address>,
+    /// Other tokens that it may trade against.
+    pub bases: Vec<Address>,
     pub keys: Vec<PoolKey>,
 }
 
@@ -98,7 +98,7 @@ fn search(reads: &Reads<'_>, path: &[Address], token: Address, leads: &Leads) ->
     let mut keys = leads.keys.clone();
     let likely = reads.settled(|| {
         keys.extend(venue::launch_keys(reads, token));
-        for base in keys.iter().filter_map(|key| key.other_than(token)).chain(leads.base) {
+        for base in keys.iter().filter_map(|key| key.other_than(token)).chain(leads.bases.clone()) {
             bases.extend((!bases.contains(&base)).then_some(base));
         }
         bases.iter().flat_map(|&base| against(reads, &path, base, &keys)).collect::<Vec<_>>()

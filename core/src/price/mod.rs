@@ -2,10 +2,12 @@
 //!
 //! A dollar stablecoin is $1 while its feed agrees. Then comes Chainlink, and last a pool, unverified.
 
+mod counterparts;
 mod market;
 mod oracle;
 mod reading;
 
+use futures::join;
 use serde::{Deserialize, Serialize};
 
 pub use market::{Leads, MEANINGFUL_DEPTH_USD, Market, ether_usd, markets};
@@ -16,7 +18,7 @@ use crate::{
     chain::{BlockRef, Chain, ChainError, Host, Reads, Rpc},
     text::{duration, percent},
     token::{Found, LookupError, Subject, Token},
-    venue::{Created, PoolKey},
+    venue::Created,
 };
 use oracle::Doubt;
 
@@ -104,26 +106,28 @@ impl Survey {
             markets(reads, address, &Leads::default());
             let _ = oracle::read(reads, address);
         }
-        Ok(Self::of(reads, found?, &[]))
+        Ok(Self::of(reads, found?, Leads::default()))
     }
 
-    /// If no meaningful pool was found, looks in recent logs for V4 pools with unknown hooks.
+    /// If no meaningful pool was found, looks for V4 pools with unknown hooks and pools against unlisted coins.
     pub async fn widen<H: Host>(self, chain: &Chain<'_, H>) -> Self {
-        if self.markets.iter().any(Market::is_meaningful) {
+        if self.markets.iter().any(Market::is_meaningful) || self.found.token.known {
             return self;
         }
-        let widened = async {
-            let Created { keys, from_block } = Created::search(chain, self.found.token.address).await?;
-            let survey = chain.settle(|reads| Self::of(reads, self.found.clone(), &keys)).await?;
-            Ok(Self { hooks_sought: Some(Ok(from_block)), ..survey })
-        };
-        widened.await.unwrap_or_else(|error| Self { hooks_sought: Some(Err(error)), ..self })
+        let token = self.found.token.address;
+        let (created, bases) = join!(Created::search(chain, token), counterparts::search(chain, token));
+        let keys = created.as_ref().map(|created| created.keys.clone()).unwrap_or_default();
+        let leads = Leads { bases, keys };
+        match chain.settle(|reads| Self::of(reads, self.found.clone(), leads.clone())).await {
+            Ok(survey) => Self { hooks_sought: Some(created.map(|created| created.from_block)), ..survey },
+            Err(error) => Self { hooks_sought: Some(Err(error)), ..self },
+        }
     }
 
-    fn of(reads: &Reads<'_>, found: Found, keys: &[PoolKey]) -> Self {
+    fn of(reads: &Reads<'_>, found: Found, mut leads: Leads) -> Self {
         let oracle = oracle::read(reads, found.token.address);
-        let keys = found.key.iter().chain(keys).copied().collect();
-        let leads = Leads { base: found.via_pool.map(|(_, other)| other), keys };
+        leads.keys.extend(found.key);
+        leads.bases.extend(found.via_pool.map(|(_, other)| other));
         let markets = markets(reads, found.token.address, &leads);
         let dollar = reads.network.known(found.token.address).is_some_and(|known| known.dollar);
         let price = choose(dollar, oracle, dex_reading(&found.token, &markets), found.token.known);
@@ -156,7 +160,8 @@ fn choose(
             (feed.usd, Source::Chainlink, format!("Chainlink, updated {} ago.", duration(feed.age_seconds)))
         }
         (Err(_), Ok(DexReading { usd, pool })) if !dollar || off_peg(*usd, DIVERGENCE_WARNING_BPS) => {
-            let basis = format!("The {} pool against {}. Trades can move it.", pool.venue, pool.paired_with);
+            let basis =
+                format!("From the {} pool against {}, which trades can move.", pool.venue, pool.paired_with);
             (*usd, Source::Dex, basis)
         }
         (Err(_), Err(unpriced)) if !dollar => return Err(unpriced.clone()),

@@ -6,8 +6,10 @@
 mod check;
 mod report;
 mod request;
+mod witness;
 
 #[cfg(feature = "simulate")]
 pub use check::{Options, VetError, vet};
 pub use report::*;
 pub use request::{Request, Size, SizeError, Update};
+pub use witness::*;

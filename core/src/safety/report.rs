@@ -3,6 +3,7 @@
 use alloy::primitives::Address;
 use serde::{Deserialize, Serialize};
 
+use super::{Controller, Size, Witness};
 use crate::{
     amount::{Amount, Figure},
     chain::BlockRef,
@@ -25,6 +26,8 @@ pub struct Report {
     pub via_pool: Option<String>,
     pub chain_id: u64,
     pub block: BlockRef,
+    /// What was asked. With the block, it reproduces the report.
+    pub size: Size,
     pub price: Option<Price>,
     /// The token's own charges, apart from any pool fee. `None` where they could not be measured.
     pub buy_tax_bps: Option<u32>,
@@ -76,8 +79,11 @@ pub struct RoundTrip {
     /// Zero if the sale failed.
     pub returned: Amount,
     pub returned_usd: Option<Figure>,
-    /// All that was lost to taxes, pool fees and price impact. Gas is not counted.
+    /// All that was lost to taxes and fees. Gas is not counted.
     pub loss_bps: u32,
+    /// How much less the purchase got than the pool's price promised, for moving that price. Selling straight
+    /// back undoes it, so it is not in `loss_bps`; selling after others have sold does not.
+    pub price_impact_bps: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,17 +93,44 @@ pub struct Finding {
     pub severity: Severity,
     /// One plain sentence.
     pub summary: String,
+    /// Set for a power.
+    pub controller: Option<Controller>,
+    pub witness: Option<Witness>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FindingKind {
     CannotSell,
+    /// A power to stop everyone selling, by any means.
+    Pause,
+    /// A power to stop one holder selling.
+    Freeze,
+    /// A power to take from a holder or from the pool.
+    Seize,
+    LiquidityPull,
+    Mint,
+    Upgrade,
+    FeeChange,
+    /// A power is held by someone other than `owner()`.
+    HiddenOwner,
+    Impersonation,
     Tax,
     Limit,
+    /// Balances change by themselves.
+    Rebase,
+    /// One of its pools is a trap, and another is not.
+    BadPool,
     PoolFee,
     ThinLiquidity,
+    InsiderSupply,
+    /// A harmful function is reserved for an account that could not be identified.
+    UnknownController,
+    /// Transfers rely on another contract.
+    Dependency,
     Proxy,
+    /// A departure from what tokens usually do.
+    Quirk,
 }
 
 /// The verdict that a finding calls for.

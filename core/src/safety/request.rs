@@ -1,6 +1,6 @@
 //! What to check, and the messages between a page and the Web Worker that checks it.
 
-use std::str::FromStr;
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,20 @@ pub enum SizeError {
 impl Default for Size {
     fn default() -> Self {
         Self::Usd(100.into())
+    }
+}
+
+/// Exact, in the form that is read back.
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            // `$1.125` would be taken for a thousand and more.
+            Self::Usd(usd) if usd.to_string().rsplit_once('.').is_some_and(|(_, cents)| cents.len() == 3) => {
+                write!(f, "${usd}0")
+            }
+            Self::Usd(usd) => write!(f, "${usd}"),
+            Self::Eth(ether) => write!(f, "{ether} ETH"),
+        }
     }
 }
 
@@ -82,6 +96,9 @@ mod tests {
         assert_eq!("250".parse(), Ok(Size::Usd(250.into())));
         assert_eq!("$1,000".parse(), Ok(Size::Usd(1_000.into())));
         assert_eq!("0,5 eth".parse(), Ok(Size::Eth("0.5".parse().unwrap())));
+        for text in ["$100", "$1.1250", "0.125 ETH"] {
+            assert_eq!(text.parse::<Size>().unwrap().to_string(), text);
+        }
         assert_eq!("5 btc".parse::<Size>(), Err(SizeError::Unit("BTC".into())));
         assert_eq!("0".parse::<Size>(), Err(SizeError::OutOfRange));
         assert_eq!("1e30".parse::<Size>(), Err(SizeError::OutOfRange));

@@ -2,6 +2,10 @@
 
 use std::{
     cell::{Cell, RefCell},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -16,13 +20,18 @@ use crate::chain::{Chain, ChainError, Host, Slot, Tx, Wanted};
 
 /// Instructions for a whole check. An ordinary sale takes about 20,000.
 const MAX_STEPS: u64 = 1_500_000_000;
-const MAX_TIME: Duration = Duration::from_secs(60);
+/// So that one endless function cannot starve the rest.
+const MAX_STEPS_PER_RUN: u64 = 150_000_000;
+/// Time spent computing. It catches what instructions do not count, such as costly precompiles.
+const MAX_TIME: Duration = Duration::from_secs(45);
 const MAX_ACCOUNTS: usize = 600;
 const MAX_SLOTS: usize = 20_000;
 /// For one job, which may follow a chain of pointers one link a round.
 const MAX_ROUNDS: usize = 40;
 /// What one run may ask for. A loop over a long list would otherwise starve the other jobs.
 const MAX_MISSES: usize = 512;
+pub(super) const FIRST_SLOTS: u8 = 40;
+const MAX_FIRST_SLOT_ACCOUNTS: usize = 12;
 
 /// Why a simulation has no result. It is never evidence against a token.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,9 +46,9 @@ pub(crate) enum Gap {
 
 pub(crate) struct Lab<'a, H> {
     chain: &'a Chain<'a, H>,
-    snapshot: Snapshot,
-    steps_left: u64,
-    deadline: Duration,
+    snapshot: Mutex<Snapshot>,
+    steps: AtomicU64,
+    busy_micros: AtomicU64,
 }
 
 /// What the transactions of one run share.
@@ -85,38 +94,51 @@ impl Run<'_> {
 
 impl<'a, H: Host> Lab<'a, H> {
     pub(crate) fn new(chain: &'a Chain<'a, H>) -> Self {
-        let snapshot = Snapshot::new(chain.id(), chain.header().clone());
-        Self { chain, snapshot, steps_left: MAX_STEPS, deadline: chain.now() + MAX_TIME }
+        let snapshot = Mutex::new(Snapshot::new(chain.id(), chain.header().clone()));
+        Self { chain, snapshot, steps: AtomicU64::new(0), busy_micros: AtomicU64::new(0) }
+    }
+
+    fn snapshot(&self) -> MutexGuard<'_, Snapshot> {
+        self.snapshot.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn persona(&self, persona: Persona) -> Address {
-        self.snapshot.personas[persona as usize]
-    }
-
-    /// The chain as it stands at the pinned block.
-    pub(crate) fn world(&self) -> World {
-        World::at(&self.snapshot.header)
+        self.snapshot().personas[persona as usize]
     }
 
     /// Runs `job` from `world` until it misses nothing, and gives that run's result.
-    pub(crate) async fn settle<T>(&mut self, world: &World, job: impl Fn(Sim<'_>) -> T) -> Result<T, Gap> {
+    pub(crate) async fn settle<T>(&self, world: &World, job: impl Fn(Sim<'_>) -> T) -> Result<T, Gap> {
         self.settle_each(world, &[()], |sim, ()| job(sim)).await.remove(0)
     }
 
     /// Settles a job for each input. They share round trips, and one that has finished does not run again.
     pub(crate) async fn settle_each<I, T>(
-        &mut self,
+        &self,
         world: &World,
         inputs: &[I],
         job: impl Fn(Sim<'_>, &I) -> T,
     ) -> Vec<Result<T, Gap>> {
-        let mut results: Vec<Option<Result<T, Gap>>> = inputs.iter().map(|_| None).collect();
+        let mut results: Vec<Option<T>> = inputs.iter().map(|_| None).collect();
+        let mut store = |sim: Sim<'_>, index: usize| results[index] = Some(job(sim, &inputs[index]));
+        let outcomes = self.settle_indexes(world, inputs.len(), &mut store).await;
+        let settled = outcomes.into_iter().zip(results);
+        settled.map(|(outcome, result)| outcome.and(result.ok_or(Gap::Budget("round trips")))).collect()
+    }
+
+    /// Not generic, so that the browser downloads one copy of it.
+    async fn settle_indexes(
+        &self,
+        world: &World,
+        count: usize,
+        job: &mut dyn FnMut(Sim<'_>, usize),
+    ) -> Vec<Result<(), Gap>> {
+        let mut outcomes: Vec<Option<Result<(), Gap>>> = vec![None; count];
         let mut unfinished = Gap::Budget("round trips");
         for _ in 0..MAX_ROUNDS {
             let mut wanted = Wanted::default();
-            for (input, result) in inputs.iter().zip(&mut results).filter(|(_, result)| result.is_none()) {
-                match self.run(world, |sim| job(sim, input)) {
-                    Ok(outcome) => *result = Some(outcome),
+            for (index, outcome) in outcomes.iter_mut().enumerate().filter(|(_, outcome)| outcome.is_none()) {
+                match self.run(world, &mut |sim| job(sim, index)) {
+                    Ok(finished) => *outcome = Some(finished),
                     Err(missing) => wanted.merge(missing),
                 }
             }
@@ -128,73 +150,73 @@ impl<'a, H: Host> Lab<'a, H> {
                 break;
             }
         }
-        results.into_iter().map(|result| result.unwrap_or_else(|| Err(unfinished.clone()))).collect()
+        outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(|| Err(unfinished.clone()))).collect()
     }
 
-    fn run<T>(&mut self, world: &World, job: impl FnOnce(Sim<'_>) -> T) -> Result<Result<T, Gap>, Wanted> {
-        let (chain, deadline) = (self.chain, self.deadline);
+    fn run(&self, world: &World, job: &mut dyn FnMut(Sim<'_>)) -> Result<Result<(), Gap>, Wanted> {
+        let start = self.chain.now();
+        let deadline = start + MAX_TIME.saturating_sub(Duration::from_micros(self.busy_micros.load(Relaxed)));
+        let steps = MAX_STEPS.saturating_sub(self.steps.load(Relaxed)).min(MAX_STEPS_PER_RUN);
         let run = Run {
-            snapshot: &self.snapshot,
-            steps_left: Cell::new(self.steps_left),
-            out_of_time: &|| chain.now() > deadline,
+            snapshot: &self.snapshot(),
+            steps_left: Cell::new(steps),
+            out_of_time: &|| self.chain.now() >= deadline,
             unused_keys: RefCell::default(),
             gap: RefCell::default(),
             missing: RefCell::default(),
         };
-        let outcome = job(Sim::new(&run, world.clone()));
-        self.steps_left = run.steps_left.get();
+        job(Sim::new(&run, world.clone()));
+        self.steps.fetch_add(steps - run.steps_left.get(), Relaxed);
+        self.busy_micros.fetch_add(self.chain.now().saturating_sub(start).as_micros() as u64, Relaxed);
         match (run.gap.take(), run.missing.take()) {
             (Some(gap @ Gap::Budget(_)), _) => Ok(Err(gap)),
             (_, missing) if !missing.is_empty() => Err(missing),
-            (gap, _) => Ok(gap.map_or(Ok(outcome), Err)),
+            (gap, _) => Ok(gap.map_or(Ok(()), Err)),
         }
     }
 
-    async fn fetch(&mut self, wanted: Wanted) -> Result<(), Gap> {
+    async fn fetch(&self, wanted: Wanted) -> Result<(), Gap> {
         if !self.has_room_for(&wanted) {
             return Err(Gap::Budget("state"));
         }
         if !self.expect(wanted.clone()).await {
             let fetched = self.chain.state_singly(&wanted).await?;
-            self.snapshot.add(fetched);
+            self.snapshot().add(fetched);
         }
         Ok(())
     }
 
     fn has_room_for(&self, wanted: &Wanted) -> bool {
-        self.snapshot.accounts.len() + wanted.accounts.len() <= MAX_ACCOUNTS
-            && self.snapshot.slots.len() + wanted.slots.len() <= MAX_SLOTS
+        let snapshot = self.snapshot();
+        snapshot.accounts.len() + wanted.accounts.len() <= MAX_ACCOUNTS
+            && snapshot.slots.len() + wanted.slots.len() <= MAX_SLOTS
     }
 
     /// Fetches state that will probably be read, if that can be done in bulk. Tells whether it could.
-    pub(crate) async fn expect(&mut self, likely: Wanted) -> bool {
+    pub(crate) async fn expect(&self, likely: Wanted) -> bool {
         let mut likely = self.unfetched(likely);
         // A contract's plain variables sit in its first slots.
-        let first_slots = |&account| (0..32u8).map(move |key| (account, U256::from(key)));
+        let first_slots = |&account| (0..FIRST_SLOTS).map(move |key| (account, U256::from(key)));
         let contracts = likely.accounts.iter().filter(|account| !is_precompile(account));
-        likely.slots.extend(contracts.flat_map(first_slots));
+        likely.slots.extend(contracts.take(MAX_FIRST_SLOT_ACCOUNTS).flat_map(first_slots));
         let likely = self.unfetched(likely);
         if !self.has_room_for(&likely) {
             return false;
         }
-        self.chain.state_in_bulk(&likely).await.map(|fetched| self.snapshot.add(fetched)).is_some()
+        self.chain.state_in_bulk(&likely).await.map(|fetched| self.snapshot().add(fetched)).is_some()
     }
 
     /// Fetches what `txs` would touch, if the endpoint can list it, and `likely` meanwhile.
-    pub(crate) async fn rehearse(&mut self, txs: &[Tx], likely: Wanted) {
-        let chain = self.chain;
-        let (touched, in_bulk) = join!(chain.touched_by(txs), self.expect(likely));
-        if in_bulk {
-            self.expect(touched).await;
-        } else {
-            // A failure here will recur, and be reported, when the state is really needed.
-            let _ = self.fetch(self.unfetched(touched)).await;
-        }
+    pub(crate) async fn rehearse(&self, txs: &[Tx], likely: Wanted) {
+        let (touched, _) = join!(self.chain.touched_by(txs), self.expect(likely));
+        // A failure here will recur, and be reported, when the state is really needed.
+        let _ = self.fetch(self.unfetched(touched)).await;
     }
 
     fn unfetched(&self, mut wanted: Wanted) -> Wanted {
-        wanted.accounts.retain(|account| !self.snapshot.accounts.contains_key(account));
-        wanted.slots.retain(|slot| !self.snapshot.slots.contains_key(slot));
+        let snapshot = self.snapshot();
+        wanted.accounts.retain(|account| !snapshot.accounts.contains_key(account));
+        wanted.slots.retain(|slot| !snapshot.slots.contains_key(slot));
         wanted
     }
 }

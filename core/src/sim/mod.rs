@@ -3,13 +3,15 @@
 //! A run is synchronous. State that it lacks reads as empty and is noted, so one run finds many misses. The
 //! [`Lab`] discards such a run, fetches the misses together and runs it again.
 
+mod evm;
 mod lab;
 mod receipt;
 mod snapshot;
 mod tracer;
 mod world;
 
+pub(crate) use evm::Sim;
 pub(crate) use lab::{Gap, Lab};
-pub(crate) use receipt::{Frame, Receipt};
+pub(crate) use receipt::{Comparison, Detail, Frame, Receipt};
 pub(crate) use snapshot::Persona;
-pub(crate) use world::{Sim, World};
+pub(crate) use world::World;

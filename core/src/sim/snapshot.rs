@@ -30,11 +30,24 @@ impl Default for Account {
     }
 }
 
-/// A part played by a wallet that has never existed.
+/// A part played by an account that has never existed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Persona {
     Buyer,
+    /// A second holder, whom no probe names. What happens to both happens to everyone.
+    Bystander,
+    /// Has no role, and so stands for anyone. Also a controller's accomplice.
+    Stranger,
+    /// One more, where the others are busy.
+    Twin,
+    /// Receives transfers.
     Friend,
+    /// Deploys contracts for a controller to point at.
+    Saboteur,
+    /// The saboteur's first contract.
+    DeadEnd,
+    /// The friend's first contract, which acts on the friend's orders.
+    SmartWallet,
 }
 
 pub(super) struct Snapshot {
@@ -42,16 +55,18 @@ pub(super) struct Snapshot {
     pub(super) header: Header,
     pub(super) accounts: HashMap<Address, Account>,
     pub(super) slots: HashMap<Slot, U256>,
-    pub(super) personas: [Address; 2],
+    pub(super) personas: [Address; 8],
 }
 
 impl Snapshot {
     pub(super) fn new(chain_id: u64, header: Header) -> Self {
         // The same block gives the same wallets, so a report can be reproduced. No contract can read the state
         // root, so none can recognise them.
-        let personas = std::array::from_fn(|index| {
+        let mut personas: [Address; 8] = std::array::from_fn(|index| {
             Address::from_word(keccak256([&header.state_root[..], &header.hash[..], &[index as u8]].concat()))
         });
+        personas[Persona::DeadEnd as usize] = personas[Persona::Saboteur as usize].create(0);
+        personas[Persona::SmartWallet as usize] = personas[Persona::Friend as usize].create(0);
         let precompiles =
             (1..=0x11).chain([0x100]).map(|number: u16| Address::left_padding_from(&number.to_be_bytes()));
         let accounts = precompiles.chain(personas).map(|address| (address, Account::default())).collect();

@@ -17,12 +17,14 @@ const DELEGATION_PREFIX: [u8; 3] = [0xef, 0x01, 0x00];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LookupError {
-    #[error("{0} is a wallet, or has no contract on this chain. Paste the address of a token on Base.")]
+    #[error(
+        "This address is a wallet, or has no contract on this chain. Paste the address of a token on Base."
+    )]
     Wallet(Address),
-    #[error("{0} is a contract, but not an ERC-20 token. Paste the token's address.")]
+    #[error("This address is a contract, but not an ERC-20 token. Paste the token's address.")]
     NotAToken(Address),
     #[error(
-        "{0} is not a pool that Capo can look up; it may be a transaction hash. Paste the token's address."
+        "This is not a pool that Capo can look up; it may be a transaction hash. Paste the token's address."
     )]
     UnknownPool(B256),
     #[error("This pool trades {0} against {1}. Paste the address of the one you mean.")]
@@ -117,7 +119,7 @@ fn text_of(output: Bytes) -> Option<String> {
     (!text.trim().is_empty()).then_some(text)
 }
 
-fn is_delegated_wallet(code: &[u8]) -> bool {
+pub(crate) fn is_delegated_wallet(code: &[u8]) -> bool {
     code.len() == 23 && code.starts_with(&DELEGATION_PREFIX)
 }
 

@@ -1,16 +1,18 @@
 //! Tokens: how people name them, and what they say about themselves.
 
 pub mod erc20;
+mod holders;
 mod input;
 mod lookup;
 
 use alloy::primitives::{Address, U256};
 use serde::{Deserialize, Serialize};
 
+pub use holders::holders;
 pub use input::{InputError, Subject};
-#[cfg(feature = "simulate")]
-pub(crate) use lookup::is_b20;
 pub use lookup::{Found, LookupError};
+#[cfg(feature = "simulate")]
+pub(crate) use lookup::{is_b20, is_delegated_wallet};
 
 use crate::amount::Amount;
 

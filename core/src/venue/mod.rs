@@ -127,6 +127,19 @@ impl Venue {
         self.protocol().approvals(token, amount)
     }
 
+    /// The venue's contracts that a swap, or a token that swaps, may call.
+    pub fn contracts(&self) -> Vec<Address> {
+        let own = match self {
+            Self::UniswapV2(UniswapV2 { factory, .. })
+            | Self::UniswapV3(UniswapV3 { factory, .. })
+            | Self::Aerodrome(Aerodrome { factory, .. })
+            | Self::Slipstream(Slipstream { factory, .. }) => vec![*factory],
+            Self::UniswapV4(venue) => vec![venue.pool_manager, venue.permit2],
+            Self::Aero(venue) => vec![venue.volatile_factory, venue.stable_factory],
+        };
+        own.into_iter().chain([self.router()]).chain(self.position_manager()).collect()
+    }
+
     pub fn as_v4(&self) -> Option<&UniswapV4> {
         if let Self::UniswapV4(venue) = self { Some(venue) } else { None }
     }

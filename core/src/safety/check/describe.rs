@@ -1,7 +1,7 @@
 //! Puts the market survey and the main trial into words.
 
 use super::{
-    FindingKind::{CannotSell, Limit, PoolFee, Tax, ThinLiquidity},
+    FindingKind::{BadPool, CannotSell, Limit, PoolFee, Tax, ThinLiquidity},
     RoundTrip,
     Severity::{Caution, Scam},
     Status,
@@ -11,7 +11,7 @@ use super::{
     trial::{RUINOUS_TAX_BPS, Transfer, Trial},
 };
 use crate::{
-    amount::BPS,
+    amount::{BPS, portion_down, shortfall_bps},
     price::{Market, PoolSummary, Price, Survey, Unpriced},
     text::{count, duration, grouped, percent},
     token::Token,
@@ -19,6 +19,9 @@ use crate::{
 
 /// Reflection and rebasing round by this much.
 const ROUNDING_BPS: u32 = 2;
+/// Several times what a token takes that sells its fees and pays dividends.
+const HEAVY_GAS: u64 = 1_500_000;
+const HIGH_IMPACT_BPS: u32 = 1_000;
 /// No ordinary pool charges more.
 const HIGH_POOL_FEE_BPS: u32 = 300;
 
@@ -27,7 +30,7 @@ pub(super) fn price(price: &Result<Price, Unpriced>) -> Section {
         Ok(price) => price,
         Err(unpriced) => return Section::unknown(Topic::Price, unpriced),
     };
-    let status = if price.warnings.is_empty() { Status::Pass } else { Status::Warn };
+    let status = if price.verified && price.warnings.is_empty() { Status::Pass } else { Status::Warn };
     let trust = if price.verified { "verified" } else { "unverified" };
     let mut section =
         Section::new(Topic::Price, status, &format!("{}, {trust}. {}", price.usd.dollars(), price.basis));
@@ -121,17 +124,33 @@ impl Trial {
             returned: sold_in.base.amount(exit.returned()),
             returned_usd: returned_usd.map(|usd| usd.significant(8)),
             loss_bps,
+            price_impact_bps: self.price_impact_bps(token),
         }
+    }
+
+    fn price_impact_bps(&self, token: &Token) -> u32 {
+        let (market, purchase) = (&self.position.market, &self.position.purchase);
+        let charged = [purchase.fee_bps, purchase.tax_bps]
+            .into_iter()
+            .fold(purchase.paid, |left, bps| portion_down(left, BPS.saturating_sub(bps)));
+        let worth = market
+            .pool
+            .spot_price(token.decimals, market.base.decimals)
+            .map(|price| price * token.amount(purchase.received).figure());
+        worth
+            .and_then(|worth| worth.to_units_down(market.base.decimals))
+            .map_or(0, |worth| shortfall_bps(worth, charged))
     }
 
     pub(super) fn buying(&self, token: &Token) -> Section {
         let position = &self.position;
-        let RoundTrip { spent, bought, .. } = self.round_trip(token);
+        let RoundTrip { spent, bought, price_impact_bps, .. } = self.round_trip(token);
         let mut section =
             Section::new(Topic::Buy, Status::Pass, &format!("A new wallet bought {bought} for {spent}."))
                 .fact_about("Pool", pool_name(&position.market), position.market.pool.address)
                 .fact("Token's tax", percent(self.buy_tax_bps()))
                 .fact("Pool's fee", percent(position.purchase.fee_bps))
+                .fact("Price impact", percent(price_impact_bps))
                 .fact("Gas", grouped(&position.purchase.receipt.gas_used.to_string()))
                 .account("Simulated buyer", position.trader.wallet);
         if let Some(Refusal(why)) = &position.refusal {
@@ -140,6 +159,13 @@ impl Trial {
                 waited => format!("Buying opens in about {}; until then {why}.", duration(waited)),
             };
             section = section.finding(Limit, Caution, &summary);
+        }
+        if price_impact_bps >= HIGH_IMPACT_BPS && position.market.is_meaningful() {
+            let summary = format!(
+                "Its pool is too thin for this size: price impact costs {}.",
+                percent(price_impact_bps)
+            );
+            section = section.finding(ThinLiquidity, Caution, &summary);
         }
         let section = self.charged(section, position.purchase.fee_bps, "purchase");
         self.taxed(section, self.buy_tax_bps(), "purchase")
@@ -180,8 +206,9 @@ impl Trial {
             let summary = format!("It can be bought but {}.", stuck(exit));
             return Section::new(Topic::Sell, Status::Fail, &summary)
                 .finding(CannotSell, Scam, &summary)
+                .proved(exit.witness(), None)
                 .fact_about("Pool", pool_name(market), market.pool.address)
-                .fact("Tried", "from all of the balance down to 1%, at once and for a month after");
+                .fact("Tried", "From all of the balance down to 1%, at once and for a month after");
         }
         let tax = self.sell_tax_bps().unwrap_or(0);
         let gas = exit.sales.iter().map(|sale| sale.receipt.gas_used).max().unwrap_or(0);
@@ -199,8 +226,8 @@ impl Trial {
                 false => format!("it {}", stuck(&self.exit).replace("not sold", "cannot be sold")),
             };
             let summary =
-                format!("Sell it in the {}. In the {}, {fault}.", pool_name(market), pool_name(first));
-            section = section.finding(CannotSell, Caution, &summary);
+                format!("In its {}, {fault}. Sell it in its {}.", pool_name(first), pool_name(market));
+            section = section.finding(BadPool, Caution, &summary).proved(self.exit.witness(), None);
         }
         if let Some(Refusal(why)) = &exit.refusal {
             let sales = count(exit.sales.len() as u64, "sale");
@@ -209,9 +236,16 @@ impl Trial {
             let sold = percent(exit.sold_bps);
             let summary =
                 format!("Selling {sold} of it took {sales}{time}. Selling all at once fails: {why}.");
+            section = section.finding(Limit, Caution, &summary).proved(exit.witness(), None);
+        }
+        if gas > HEAVY_GAS {
+            let summary =
+                format!("A sale takes {} gas, far more than a wallet expects.", grouped(&gas.to_string()));
             section = section.finding(Limit, Caution, &summary);
         }
-        let section = self.taxed(section, tax, "sale");
+        if tax > 0 {
+            section = self.taxed(section, tax, "sale").proved(exit.witness(), None);
+        }
         self.unexplained(self.charged(section, self.sell_fee_bps(), "sale"), loss_bps)
     }
 

@@ -2,10 +2,15 @@
 
 use alloy::primitives::U256;
 
-use super::trade::{Fill, Refusal, Trader};
+use super::{
+    Witness,
+    proof::Proof,
+    trade::{Fill, Refusal, Trader},
+};
 use crate::{
     amount::{BPS, portion_down, share_bps},
     sim::Sim,
+    text::percent,
     venue::Pool,
 };
 
@@ -17,7 +22,7 @@ pub(super) const MONTH: u64 = 30 * DAY;
 pub(super) const WAITS: [u64; 7] = [0, MINUTE, 10 * MINUTE, HOUR, DAY, 7 * DAY, MONTH];
 
 /// Shares of the balance to offer, in turn.
-const PARTS_BPS: [u32; 8] = [BPS, 9_900, 9_000, 5_000, 2_500, 1_000, 500, 100];
+pub(super) const PARTS_BPS: [u32; 8] = [BPS, 9_900, 9_000, 5_000, 2_500, 1_000, 500, 100];
 /// More sales than this is not a practical way out.
 const MAX_SALES: usize = 25;
 /// Rounding in a reflecting or rebasing token leaves crumbs.
@@ -34,12 +39,15 @@ pub(super) struct Exit {
     pub(super) waited: u64,
     /// The share of the balance that was sold.
     pub(super) sold_bps: u32,
+    /// The first attempt, to sell everything.
+    first: Option<Proof>,
 }
 
 impl Exit {
     pub(super) fn attempt(sim: &mut Sim<'_>, trader: Trader, pool: &Pool) -> Self {
         let held = trader.balance(sim, pool.token);
         let mut exit = Self::default();
+        let start = sim.clone();
         if held.is_zero() {
             exit.refusal = Some(Refusal("the balance has vanished".into()));
         }
@@ -60,7 +68,26 @@ impl Exit {
             waited += WAITS[wait];
             left = trader.balance(sim, pool.token);
         }
+        let is_plain =
+            exit.refusal.is_none() && exit.sales.iter().all(|sale| sale.tax_bps == 0 && sale.fee_bps <= 100);
+        exit.first = (!is_plain || exit.sales.is_empty()).then(|| Proof::of_sale(&start, trader, pool, held));
         exit
+    }
+
+    /// `None` if the exit was free of obstacles and charges.
+    pub(super) fn witness(&self) -> Option<Witness> {
+        let effect = match (&self.refusal, self.sales.first()) {
+            (Some(Refusal(why)), _) => format!("Selling the whole balance fails: {why}."),
+            (None, Some(sale)) => {
+                format!(
+                    "The token keeps {} of the sale, and the pool {}.",
+                    percent(sale.tax_bps),
+                    percent(sale.fee_bps)
+                )
+            }
+            (None, None) => return None,
+        };
+        self.first.as_ref()?.witness(&effect)
     }
 
     fn sell_most(&mut self, sim: &mut Sim<'_>, trader: Trader, pool: &Pool, balance: U256) -> Option<Fill> {

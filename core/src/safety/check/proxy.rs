@@ -54,9 +54,22 @@ pub(super) enum Kind {
 pub(super) struct Hop {
     pub(super) kind: Kind,
     pub(super) target: Address,
+    /// The slot that names the target, or the contract that does.
+    pub(super) slot: Option<U256>,
+    pub(super) asked: Option<Address>,
+}
+
+impl Hop {
+    fn new(kind: Kind, target: Address) -> Self {
+        Self { kind, target, slot: None, asked: None }
+    }
 }
 
 impl Kind {
+    pub(super) fn is_replaceable(self) -> bool {
+        self != Self::Clone
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Eip1967 => "EIP-1967 proxy",
@@ -77,7 +90,7 @@ pub(super) fn hops(sim: &Sim<'_>, token: Address) -> Vec<Hop> {
     let (holder, to) = (sim.persona(Persona::Buyer), sim.persona(Persona::Friend));
     let code = sim.code(token);
     let delegate = code.strip_prefix(&[0xef, 0x01, 0x00]).and_then(|rest| Address::try_from(rest).ok());
-    let mut hops: Vec<Hop> = delegate.map(|target| Hop { kind: Kind::Eip7702, target }).into_iter().collect();
+    let mut hops: Vec<Hop> = delegate.map(|target| Hop::new(Kind::Eip7702, target)).into_iter().collect();
     let amount = U256::ONE;
     let calls = [
         Tx::call(token, &erc20::transferCall { to, amount }),
@@ -88,17 +101,17 @@ pub(super) fn hops(sim: &Sim<'_>, token: Address) -> Vec<Hop> {
     for receipt in &receipts {
         let mut outer = delegate.unwrap_or(token);
         for frame in receipt.frames.iter().filter(|frame| frame.to == token && frame.code != token) {
-            let kind = classify(sim, receipt, outer, frame);
+            let hop = classify(sim, receipt, outer, frame);
             // A linked library is fixed and takes other arguments; it is part of the code.
-            let library = kind == Kind::Clone
+            let library = hop.kind == Kind::Clone
                 && Some(&frame.input[..]).and_then(selector) != selector(&receipt.frames[0].input);
             if !library && hops.iter().all(|hop| hop.target != frame.code) {
-                hops.push(Hop { kind, target: frame.code });
+                hops.push(hop);
             }
             outer = frame.code;
         }
     }
-    hops.extend(forwarded_to(&receipts[2], token).map(|target| Hop { kind: Kind::Forwarder, target }));
+    hops.extend(forwarded_to(&receipts[2], token).map(|target| Hop::new(Kind::Forwarder, target)));
     hops
 }
 
@@ -107,7 +120,7 @@ fn selector(input: &[u8]) -> Option<&[u8]> {
 }
 
 /// Tells how the code at `outer` came by the address that it delegates to in `frame`.
-fn classify(sim: &Sim<'_>, receipt: &Receipt, outer: Address, frame: &Frame) -> Kind {
+fn classify(sim: &Sim<'_>, receipt: &Receipt, outer: Address, frame: &Frame) -> Hop {
     let (token, target) = (frame.to, frame.code);
     let holds_target = |bytes: &[u8]| bytes.windows(20).any(|window| window == target);
     let stored = receipt
@@ -125,7 +138,7 @@ fn classify(sim: &Sim<'_>, receipt: &Receipt, outer: Address, frame: &Frame) -> 
         };
         sim.view(frame.from, token, &call) == Some(target)
     };
-    match asked {
+    let kind = match asked {
         _ if stored.contains(&EIP_1967_SLOT) => Kind::Eip1967,
         _ if stored.contains(&ZEPPELIN_SLOT) => Kind::ZeppelinOs,
         _ if stored.contains(&ERC_1822_SLOT) => Kind::Erc1822,
@@ -134,7 +147,8 @@ fn classify(sim: &Sim<'_>, receipt: &Receipt, outer: Address, frame: &Frame) -> 
         // A clone may drop the leading zeros of its target.
         None if stored.is_empty() && contains_trimmed(&sim.code(outer), target) => Kind::Clone,
         _ => Kind::Custom,
-    }
+    };
+    Hop { kind, target, slot: stored.first().copied(), asked: asked.map(|frame| frame.to) }
 }
 
 fn contains_trimmed(code: &[u8], address: Address) -> bool {
@@ -156,15 +170,14 @@ fn forwarded_to(balance: &Receipt, token: Address) -> Option<Address> {
 }
 
 pub(super) fn section(hops: &[Hop]) -> Section {
-    let replaceable = hops.iter().find(|hop| hop.kind != Kind::Clone);
+    let replaceable = hops.iter().find(|hop| hop.kind.is_replaceable());
     let mut section = match replaceable {
-        Some(Hop { kind, .. }) => {
-            let summary =
-                format!("Its logic lives in another contract and may be replaceable ({}).", kind.name());
-            Section::new(Topic::Code, Status::Warn, &summary).finding(
+        Some(_) => {
+            let summary = "It is a proxy: its logic lives in another contract, which may be replaceable.";
+            Section::new(Topic::Code, Status::Warn, summary).finding(
                 FindingKind::Proxy,
                 Severity::Caution,
-                &summary,
+                summary,
             )
         }
         None if hops.is_empty() => {
@@ -180,7 +193,7 @@ pub(super) fn section(hops: &[Hop]) -> Section {
         }
     };
     for hop in hops {
-        section = section.account(&format!("{}, runs", hop.kind.name()), hop.target);
+        section = section.fact("Kind", hop.kind.name()).account("Runs the code of", hop.target);
     }
     section
 }

@@ -2,30 +2,38 @@
 
 use alloy::primitives::Address;
 
-use super::{Check, Evidence, Finding, FindingKind, Severity, Status};
+use super::{Check, Controller, Evidence, Finding, FindingKind, Severity, Status, Witness};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Topic {
+    Identity,
     Price,
     Pools,
     Buy,
     Transfer,
     Sell,
+    Later,
+    Others,
     Code,
     Powers,
     Liquidity,
+    Holders,
 }
 
 impl Topic {
-    pub(super) const ALL: [Self; 8] = [
+    pub(super) const ALL: [Self; 12] = [
+        Self::Identity,
         Self::Price,
         Self::Pools,
         Self::Buy,
         Self::Transfer,
         Self::Sell,
+        Self::Later,
+        Self::Others,
         Self::Code,
         Self::Powers,
         Self::Liquidity,
+        Self::Holders,
     ];
 
     pub(super) fn id(self) -> &'static str {
@@ -34,12 +42,16 @@ impl Topic {
 
     fn names(self) -> (&'static str, &'static str) {
         match self {
+            Self::Identity => ("identity", "Name"),
             Self::Price => ("price", "Price"),
             Self::Pools => ("pools", "Pools"),
             Self::Buy => ("buy", "Buying"),
             Self::Transfer => ("transfer", "Sending to another wallet"),
             Self::Sell => ("sell", "Selling"),
-            Self::Code => ("code", "Replaceable code"),
+            Self::Later => ("later", "Selling later"),
+            Self::Others => ("others", "Other buyers and sizes"),
+            Self::Holders => ("holders", "Its holders"),
+            Self::Code => ("code", "Whose code it runs"),
             Self::Powers => ("powers", "Who can stop a sale"),
             Self::Liquidity => ("liquidity", "Who can pull the liquidity"),
         }
@@ -94,7 +106,21 @@ impl Section {
             (Severity::Caution | Severity::Controlled, Status::Pass) => Status::Warn,
             (_, status) => status,
         };
-        self.findings.push(Finding { kind, severity, summary: summary.into() });
+        self.findings.push(Finding {
+            kind,
+            severity,
+            summary: summary.into(),
+            controller: None,
+            witness: None,
+        });
+        self
+    }
+
+    /// Gives the last finding its proof.
+    pub(super) fn proved(mut self, witness: Option<Witness>, controller: Option<Controller>) -> Self {
+        if let Some(finding) = self.findings.last_mut() {
+            (finding.witness, finding.controller) = (witness, controller);
+        }
         self
     }
 }

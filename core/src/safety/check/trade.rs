@@ -86,6 +86,12 @@ impl Trader {
         (first.base != ETHER).then(|| Tx::call(self.weth, &erc20::depositCall {}).paying(wei))
     }
 
+    /// What [`Self::sell`] sends.
+    pub(super) fn sale_txs(self, sim: &Sim<'_>, pool: &Pool, amount: U256) -> Vec<Tx> {
+        let swap = pool.swap(&self.order(pool, pool.token, amount, sim.timestamp()));
+        pool.venue.approvals(pool.token, amount).into_iter().chain([swap]).collect()
+    }
+
     fn order(self, pool: &Pool, token_in: Address, amount_in: U256, timestamp: u64) -> Swap {
         let token_out = if token_in == pool.token { pool.base } else { pool.token };
         let deadline = timestamp.saturating_add(DEADLINE_SECONDS);

@@ -3,7 +3,7 @@
 use alloy::primitives::{Address, U256};
 
 use super::{
-    exit::{DAY, Exit, WAITS, first_where},
+    exit::{DAY, Exit, HOUR, WAITS, first_where},
     trade::{Fill, Refusal, Trader},
 };
 use crate::{
@@ -47,6 +47,8 @@ pub(super) struct Trial {
     pub(super) other_exit: Option<(Market, Exit)>,
     /// If the cost is ruinous: the seconds until it no longer is.
     pub(super) eases_after: Option<u64>,
+    /// A position with a way out, for the other experiments: this one, or one bought elsewhere or later.
+    pub(super) sellable: Option<Position>,
 }
 
 #[derive(Clone, Debug)]
@@ -108,8 +110,13 @@ impl Position {
 
     /// `sim`'s run, at the moment after the purchase.
     pub(super) fn resume<'a>(&self, sim: &Sim<'a>) -> Sim<'a> {
-        let mut sim = sim.clone();
-        sim.world = self.world.clone();
+        sim.at(&self.world)
+    }
+
+    /// `sim`'s run, at the moment before the purchase.
+    pub(super) fn start<'a>(&self, sim: &Sim<'a>) -> Sim<'a> {
+        let mut sim = sim.at(&World::default());
+        sim.wait(self.waited);
         sim
     }
 
@@ -143,7 +150,18 @@ impl Trial {
             other_exit = exit_elsewhere(&holding, &position, markets);
             eases_after = exit.is_out().then(|| launch_window(start, &position)).flatten();
         }
-        Ok(Self { position, transfer, exit, other_exit, eases_after })
+        let reopen = |market: &Market, wait: u64| {
+            let mut start = start.clone();
+            start.wait(wait);
+            let other = Position::open(&start, trader, std::slice::from_ref(market), wei).ok()?;
+            Some(Position { waited: wait + other.waited, ..other })
+        };
+        let sellable = match (&other_exit, eases_after) {
+            (Some((market, _)), _) => reopen(market, position.waited),
+            (None, Some(wait)) => reopen(&position.market, position.waited + wait + HOUR),
+            (None, None) => (!position.is_ruined_by(&exit)).then(|| position.clone()),
+        };
+        Ok(Self { position, transfer, exit, other_exit, eases_after, sellable })
     }
 }
 

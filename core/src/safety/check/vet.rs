@@ -1,20 +1,26 @@
-//! Runs the checks in order, and reports each as it finishes.
+//! Runs the checks, side by side where they can, and reports each as it finishes.
 
 use alloy::primitives::{Address, U256};
-use futures::join;
+use futures::{future::OptionFuture, join};
 
 use super::{
-    Report, RoundTrip, Size, Status, Verdict, describe, proxy,
+    Report, Size,
+    context::Context,
+    describe,
+    draft::Draft,
+    history::History,
+    identity,
+    liquidity::Deposits,
+    proxy::{self, Hop},
     section::{Section, Topic},
     trade::{Refusal, Trader},
     trial::Trial,
-    verdict,
 };
 use crate::{
     amount::Figure,
     chain::{Chain, ChainError, Host, Rpc, Wanted},
-    price::{Market, PoolSummary, Survey, ether_usd},
-    sim::{Lab, Persona},
+    price::{Market, Survey, ether_usd},
+    sim::{Lab, Persona, World},
     token::{LookupError, Subject, is_b20},
 };
 
@@ -47,57 +53,140 @@ impl VetError {
     }
 }
 
-/// Checks whether a token can be sold again. `progress` gets the report so far, whenever it grows.
+/// Checks whether a token can be sold again, and who can stop that. `progress` gets the report so far,
+/// whenever it grows. Dropping the future cancels the check.
 pub async fn vet<H: Host>(
     rpc: &Rpc<H>,
     subject: Subject,
     options: Options,
-    progress: impl FnMut(&Report),
+    mut progress: impl FnMut(&Report),
 ) -> Result<Report, VetError> {
     let chain = rpc.pin(options.block).await?;
-    let mut lab = Lab::new(&chain);
+    let lab = Lab::new(&chain);
     let survey = chain.settle(|reads| {
         let survey = Survey::read(reads, subject)?;
-        let native = reads
-            .code(survey.found.token.address)
-            .is_some_and(|code| is_b20(survey.found.token.address, &code));
-        Ok::<_, LookupError>((survey, native, ether_usd(reads)))
+        let address = survey.found.token.address;
+        let runs_in_node = reads.code(address).is_some_and(|code| is_b20(address, &code));
+        Ok::<_, LookupError>((survey, runs_in_node, ether_usd(reads)))
     });
     let (survey, _) = join!(survey, lab.expect(first_state(&chain, subject)));
     let (survey, runs_in_node, ether_usd) = survey??;
     let survey = survey.widen(&chain).await;
 
-    let mut draft = Draft::new(&chain, &survey, progress);
-    draft.add([describe::price(&survey.price), describe::pools(&survey)]);
+    let token = &survey.found.token;
+    let draft = Draft::new(&chain, &survey, options.size, &mut progress);
+    draft.add([
+        identity::section(token, chain.network()),
+        describe::price(&survey.price),
+        describe::pools(&survey),
+    ]);
+    let trader = Trader { wallet: lab.persona(Persona::Buyer), weth: chain.network().weth };
+    let context = Context { chain: &chain, lab: &lab, token, markets: &survey.markets, trader };
     if runs_in_node {
         let why =
             "No sale was simulated: this is a B20 token, which runs inside Base's node and not in an EVM.";
-        return Ok(draft.finish(why));
+        draft.skip(&Topic::ALL[3..], why);
+    } else {
+        context.examine(&draft, wei_of(options.size, ether_usd)).await;
+    }
+    Ok(draft.finish())
+}
+
+impl<H: Host> Context<'_, H> {
+    async fn examine(&self, draft: &Draft<'_>, wei: U256) {
+        // A listed token has far too many logs to read.
+        let reads_logs = !self.token.known;
+        let history = OptionFuture::from(reads_logs.then(|| History::read(self.chain, self.token.address)));
+        let deepest = self.markets.first();
+        let deposits = deepest.filter(|_| reads_logs).map(|market| Deposits::read(self.chain, &market.pool));
+        let now = async {
+            let trial = self.trade(draft, wei).await;
+            (self.code(draft).await, trial)
+        };
+        let ((hops, trial), history, deposits) = join!(now, history, OptionFuture::from(deposits));
+        let position = trial.as_ref().map(|trial| trial.sellable.as_ref().unwrap_or(&trial.position));
+        let sellable = trial.as_ref().and_then(|trial| trial.sellable.as_ref());
+        let known_history = history.as_ref().and_then(|history| history.as_ref().ok());
+
+        let no_sale = "There was no sale to compare with.";
+        let conditions = async {
+            let Some(position) = sellable else { return draft.skip(&[Topic::Later, Topic::Others], no_sale) };
+            join!(async { draft.add([self.later(position).await]) }, async {
+                draft.add([self.others(position).await])
+            });
+        };
+        let powers = async {
+            let holding = position.map(|position| (position, sellable.is_some()));
+            draft.add([self.powers(holding, &hops, known_history).await]);
+        };
+        let listed = "Not read for a token on Capo's list, whose logs are too many.";
+        let liquidity = async {
+            let suspects = known_history.map_or(&[][..], |history| &history.suspects);
+            draft.add([match deepest.zip(deposits.as_ref()) {
+                Some((market, deposits)) => self.liquidity(market, position, deposits, suspects).await,
+                None => Section::unknown(Topic::Liquidity, &deepest.map_or("There is no pool.", |_| listed)),
+            }]);
+        };
+        let holders = async {
+            draft.add([match (&history, sellable) {
+                (None, _) => Section::unknown(Topic::Holders, &listed),
+                (Some(Err(error)), _) => {
+                    Section::unknown(Topic::Holders, &format!("This needs logs. {error}"))
+                }
+                (Some(Ok(history)), Some(position)) => self.holders(position, history).await,
+                (Some(Ok(_)), None) => Section::unknown(Topic::Holders, &no_sale),
+            }]);
+        };
+        join!(conditions, powers, liquidity, holders);
     }
 
-    let token = &survey.found.token;
-    let trader = Trader { wallet: lab.persona(Persona::Buyer), weth: chain.network().weth };
-    match trade(&chain, &mut lab, trader, &survey.markets, wei_of(options.size, ether_usd)).await {
-        Ok(trial) => {
-            let report = &mut draft.report;
+    async fn trade(&self, draft: &Draft<'_>, wei: U256) -> Option<Trial> {
+        let trial = self
+            .try_trade(wei)
+            .await
+            .map_err(|why| draft.skip(&[Topic::Buy, Topic::Transfer, Topic::Sell], &why))
+            .ok()?;
+        draft.edit(|report| {
             (report.buy_tax_bps, report.sell_tax_bps) = (Some(trial.buy_tax_bps()), trial.sell_tax_bps());
-            (report.transfer_tax_bps, report.round_trip) =
-                (trial.transfer_tax_bps(), Some(trial.round_trip(token)));
+            report.transfer_tax_bps = trial.transfer_tax_bps();
+            let trip = report.round_trip.insert(trial.round_trip(self.token));
             // A hook's fee is known only from a swap.
-            if let Some(RoundTrip { pool: traded, .. }) = &report.round_trip {
-                let same = |pool: &&mut PoolSummary| pool.hook.is_some() && pool.id == traded.id;
-                report.pools.iter_mut().filter(same).for_each(|pool| pool.fee_bps = traded.fee_bps);
+            let traded =
+                report.pools.iter_mut().filter(|pool| pool.hook.is_some() && pool.id == trip.pool.id);
+            traded.for_each(|pool| pool.fee_bps = trip.pool.fee_bps);
+        });
+        draft.add([trial.buying(self.token), trial.sending(), trial.selling(self.token)]);
+        Some(trial)
+    }
+
+    /// The main trial, or why there was none.
+    async fn try_trade(&self, wei: U256) -> Result<Trial, String> {
+        let reachable: Vec<Market> =
+            self.markets.iter().filter(|market| market.funding.is_some()).cloned().collect();
+        let deepest = reachable.first().ok_or(match self.markets {
+            [] => "No pool was found, so no sale could be tested.",
+            _ => "No route leads from ETH to its pools, so no sale could be tested.",
+        })?;
+        let mut contracts = Wanted::default();
+        contracts.accounts.extend([deepest.pool.address, deepest.pool.venue.router(), deepest.pool.token]);
+        let stand_in = Trader { wallet: self.chain.network().multicall, ..self.trader };
+        self.lab.rehearse(&stand_in.outline(deepest, wei, self.chain.block().timestamp), contracts).await;
+        match self.lab.settle(&World::default(), |sim| Trial::run(&sim, self.trader, &reachable, wei)).await {
+            Ok(Ok(trial)) => Ok(trial),
+            Ok(Err(Refusal(why))) => {
+                Err(format!("It could not be bought, so no sale could be tested: {why}."))
             }
-            draft.add([trial.buying(token), trial.sending(), trial.selling(token)]);
-        }
-        Err(why) => {
-            draft.add([Topic::Buy, Topic::Transfer, Topic::Sell].map(|topic| Section::unknown(topic, &why)))
+            Err(gap) => Err(format!("No sale could be tested. {gap}")),
         }
     }
 
-    let hops = lab.settle(&lab.world(), |sim| proxy::hops(&sim, token.address)).await;
-    draft.add([hops.map_or_else(|gap| Section::unknown(Topic::Code, &gap), |hops| proxy::section(&hops))]);
-    Ok(draft.finish("Capo does not test this yet."))
+    async fn code(&self, draft: &Draft<'_>) -> Vec<Hop> {
+        let hops = self.lab.settle(&World::default(), |sim| proxy::hops(&sim, self.token.address)).await;
+        draft.add([hops
+            .as_ref()
+            .map_or_else(|gap| Section::unknown(Topic::Code, gap), |hops| proxy::section(hops))]);
+        hops.unwrap_or_default()
+    }
 }
 
 /// What any check will read, fetched while the pools are sought.
@@ -117,76 +206,4 @@ fn wei_of(size: Size, ether_usd: Option<Figure>) -> U256 {
         Size::Usd(usd) => usd.checked_div(ether_usd.unwrap_or(NOMINAL_ETHER_USD.into())),
     };
     ether.and_then(|ether| ether.to_units_down(18)).unwrap_or_default()
-}
-
-/// The main trial, or why there was none.
-async fn trade<H: Host>(
-    chain: &Chain<'_, H>,
-    lab: &mut Lab<'_, H>,
-    trader: Trader,
-    markets: &[Market],
-    wei: U256,
-) -> Result<Trial, String> {
-    let reachable: Vec<Market> = markets.iter().filter(|market| market.funding.is_some()).cloned().collect();
-    let deepest = reachable.first().ok_or(match markets {
-        [] => "No pool was found, so no sale could be tested.",
-        _ => "No route leads from ETH to its pools, so no sale could be tested.",
-    })?;
-    let mut contracts = Wanted::default();
-    contracts.accounts.extend([deepest.pool.address, deepest.pool.venue.router(), deepest.pool.token]);
-    let stand_in = Trader { wallet: chain.network().multicall, ..trader };
-    lab.rehearse(&stand_in.outline(deepest, wei, chain.block().timestamp), contracts).await;
-    match lab.settle(&lab.world(), |sim| Trial::run(&sim, trader, &reachable, wei)).await {
-        Ok(Ok(trial)) => Ok(trial),
-        Ok(Err(Refusal(why))) => Err(format!("It could not be bought, so no sale could be tested: {why}.")),
-        Err(gap) => Err(format!("No sale could be tested. {gap}")),
-    }
-}
-
-struct Draft<F> {
-    report: Report,
-    progress: F,
-}
-
-impl<F: FnMut(&Report)> Draft<F> {
-    fn new<H: Host>(chain: &Chain<'_, H>, survey: &Survey, progress: F) -> Self {
-        let report = Report {
-            complete: false,
-            verdict: Verdict::Unknown,
-            score: 0,
-            headline: String::new(),
-            token: survey.found.token.clone(),
-            via_pool: survey.found.via_pool.map(|(pool, _)| pool.to_string()),
-            chain_id: chain.id(),
-            block: chain.block(),
-            price: survey.price.clone().ok(),
-            buy_tax_bps: None,
-            sell_tax_bps: None,
-            transfer_tax_bps: None,
-            round_trip: None,
-            pools: survey.markets.iter().map(Market::summary).collect(),
-            findings: Vec::new(),
-            checks: Topic::ALL.map(|topic| Section::new(topic, Status::Pending, "").check).into(),
-        };
-        Self { report, progress }
-    }
-
-    fn add(&mut self, sections: impl IntoIterator<Item = Section>) {
-        for Section { check, findings } in sections {
-            self.report.findings.extend(findings);
-            if let Some(slot) = self.report.checks.iter_mut().find(|slot| slot.id == check.id) {
-                *slot = check;
-            }
-        }
-        (self.progress)(&self.report);
-    }
-
-    /// Concludes, with `why` as the reason for every check that did not run.
-    fn finish(mut self, why: &str) -> Report {
-        for check in self.report.checks.iter_mut().filter(|check| check.status == Status::Pending) {
-            (check.status, check.summary) = (Status::Unknown, why.to_owned());
-        }
-        verdict::conclude(&mut self.report);
-        self.report
-    }
 }

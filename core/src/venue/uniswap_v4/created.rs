@@ -1,6 +1,10 @@
 //! Pools with hooks that no launchpad names, found from the logs of their creation.
 
-use alloy::{primitives::Address, sol, sol_types::SolEvent};
+use alloy::{
+    primitives::{Address, B256},
+    sol,
+    sol_types::SolEvent,
+};
 use futures::future::try_join_all;
 
 use super::PoolKey;
@@ -28,6 +32,9 @@ pub struct Created {
 }
 
 impl Created {
+    /// The first topic of the log that creates a pool. The second is its id.
+    pub const TOPIC: B256 = Initialize::SIGNATURE_HASH;
+
     /// Looks as far back as the endpoints allow.
     pub async fn search<H: Host>(chain: &Chain<'_, H>, token: Address) -> Result<Self, ChainError> {
         let network = chain.network();

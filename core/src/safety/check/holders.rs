@@ -1,0 +1,158 @@
+//! The token's real holders: whether a few could empty the pool, and whether the rest can leave.
+
+use alloy::primitives::{Address, U256};
+
+use super::{
+    ControllerKind, FindingKind, Purpose, Severity, Status,
+    context::Context,
+    controller::identify,
+    exit::DAY,
+    history::History,
+    proof::Proof,
+    search::is_dead,
+    section::{Section, Topic},
+    trade::{Refusal, Trader},
+    trial::{Position, RUINOUS_LOSS_BPS},
+};
+use crate::{
+    amount::{portion_down, share_bps},
+    chain::Host,
+    sim::{Sim, World},
+    text::{count, grouped, percent},
+    token::erc20,
+};
+
+/// Holders whose balance is read, and those of them who sell.
+const CANDIDATES: usize = 16;
+const SELLERS: usize = 5;
+
+struct Dump {
+    /// With their share of the supply.
+    sellers: Vec<(Address, u32)>,
+    drained_bps: u32,
+    proof: Proof,
+}
+
+impl<H: Host> Context<'_, H> {
+    pub(super) async fn holders(&self, position: &Position, history: &History) -> Section {
+        let machinery = self.machinery();
+        let is_holder = |holder: &&Address| {
+            !is_dead(**holder) && !machinery.contains(holder) && **holder != self.token.address
+        };
+        let candidates: Vec<Address> =
+            history.holders.iter().filter(is_holder).take(CANDIDATES).copied().collect();
+        let paid_by_pool = history.payments.iter().filter(|(_, from)| *from == position.market.pool.address);
+        let mut buyers: Vec<Address> = Vec::new();
+        for buyer in paid_by_pool.map(|(to, _)| to).filter(is_holder) {
+            buyers.extend((!buyers.contains(buyer) && buyers.len() < CANDIDATES).then_some(buyer));
+        }
+        let both =
+            |sim: Sim<'_>| (dump(&sim, position, &candidates), earlier_buyers(&sim, position, &buyers));
+        let (dump, (tried, stuck)) = match self.lab.settle(&World::default(), both).await {
+            Ok(both) => both,
+            Err(gap) => return Section::unknown(Topic::Holders, &gap),
+        };
+        let (wallets, drained) = (count(dump.sellers.len() as u64, "wallet"), percent(dump.drained_bps));
+        let summary = match dump.sellers[..] {
+            [] => "No wallet with a balance was found outside its pools.".to_owned(),
+            _ => format!("By selling, {wallets} could take {drained} of what the pool holds."),
+        };
+        let mut section = Section::new(Topic::Holders, Status::Pass, &summary);
+        for &(wallet, share) in &dump.sellers {
+            section = section.fact_about("Holds", format!("{} of the supply", percent(share)), wallet);
+        }
+        if !history.complete {
+            let reach = format!(
+                "Only wallets that received it since block {}",
+                grouped(&history.from_block.to_string())
+            );
+            section = section.fact("Looked at", reach);
+        }
+        if tried > 0 {
+            section =
+                section.fact("Recent buyers who can sell", format!("{} of {tried}", tried - stuck.len()));
+        }
+        if let Some((Refusal(why), proof)) = stuck.first() {
+            // An honest token may have blocked a few bots.
+            let severity = if 2 * stuck.len() > tried { Severity::Scam } else { Severity::Caution };
+            let kind = if severity == Severity::Scam { FindingKind::CannotSell } else { FindingKind::Limit };
+            let trapped = format!(
+                "Of {} who still hold it, {} cannot sell: {why}.",
+                count(tried as u64, "recent buyer"),
+                stuck.len()
+            );
+            section = section
+                .finding(kind, severity, &trapped)
+                .proved(proof.witness(&format!("A real holder's sale fails: {why}.")), None);
+            section.check.summary = format!("{trapped} {summary}");
+        }
+        if dump.drained_bps < RUINOUS_LOSS_BPS {
+            return section;
+        }
+        let effect = format!("Their sales take {drained} of what the pool holds.");
+        section
+            .finding(FindingKind::InsiderSupply, Severity::Caution, &summary)
+            .proved(dump.proof.witness(&effect), None)
+    }
+}
+
+/// How many of them hold enough to try a sale like the buyer's, and those whose sale fails.
+fn earlier_buyers(sim: &Sim<'_>, position: &Position, buyers: &[Address]) -> (usize, Vec<(Refusal, Proof)>) {
+    let (pool, ordinary) = (&position.market.pool, position.purchase.received);
+    let mut sim = position.start(sim);
+    // A cooldown is no trap.
+    sim.wait(DAY);
+    // A token that has closed for everyone by then is another check's finding.
+    let mut control = sim.clone();
+    let can_compare = position.trader.buy(&mut control, &position.market, position.wei).is_ok()
+        && position.exit(control).is_out();
+    let holders = buyers
+        .iter()
+        .filter(|&&wallet| can_compare && sim.code(wallet).is_empty())
+        .map(|&wallet| Trader { wallet, ..position.trader });
+    let amounts =
+        holders.map(|holder| (holder, holder.balance(&sim, pool.token).min(ordinary) / U256::from(2)));
+    let sellers: Vec<(Trader, U256)> =
+        amounts.filter(|&(_, amount)| amount > ordinary / U256::from(1_000)).collect();
+    let stuck = sellers.iter().filter_map(|&(holder, amount)| {
+        let refusal = holder.sell(&mut sim.clone(), pool, amount).err()?;
+        Some((refusal, Proof::of_sale(&sim, holder, pool, amount)))
+    });
+    (sellers.len(), stuck.collect())
+}
+
+fn dump(sim: &Sim<'_>, position: &Position, candidates: &[Address]) -> Dump {
+    let (token, pool) = (position.token(), &position.market.pool);
+    let mut sim = position.resume(sim);
+    sim.world.purpose = Purpose::Power;
+    let supply = sim.view(position.trader.wallet, token, &erc20::totalSupplyCall {}).unwrap_or_default();
+    // Another contract, such as a vesting schedule, may have no way to sell.
+    let can_sell = |wallet| {
+        identify(&sim, wallet).is_some_and(|who| who.via.is_empty() && who.kind != ControllerKind::Contract)
+    };
+    let mut holders: Vec<(Trader, U256)> = (candidates.iter())
+        .map(|&wallet| Trader { wallet, ..position.trader })
+        .map(|holder| (holder, holder.balance(&sim, token)))
+        .filter(|(holder, held)| !held.is_zero() && can_sell(holder.wallet))
+        .collect();
+    holders.sort_by_key(|&(_, held)| std::cmp::Reverse(held));
+    holders.truncate(SELLERS);
+
+    let depth = pool.depth().saturating_add(position.purchase.paid);
+    let (mut sellers, mut taken) = (Vec::new(), U256::ZERO);
+    for (holder, held) in holders {
+        sellers.push((holder.wallet, share_bps(held, supply)));
+        let sale = [10_000, 5_000, 1_000]
+            .into_iter()
+            .find_map(|bps| holder.sell(&mut sim, pool, portion_down(held, bps)).ok());
+        taken = taken.saturating_add(sale.map_or(U256::ZERO, |fill| fill.received));
+        if share_bps(taken, depth) >= RUINOUS_LOSS_BPS {
+            break;
+        }
+    }
+    Dump {
+        sellers,
+        drained_bps: share_bps(taken, depth),
+        proof: Proof::of(&sim, &[(pool.base, pool.address)]),
+    }
+}

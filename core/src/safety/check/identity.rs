@@ -1,0 +1,100 @@
+//! Whether a token passes itself off as a known one. It may trade perfectly and still be fake.
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_security::skeleton;
+
+use super::{
+    FindingKind, Severity, Status,
+    section::{Section, Topic},
+};
+use crate::{
+    network::{KnownToken, Network},
+    text::short_address,
+    token::Token,
+};
+
+pub(super) fn section(token: &Token, network: &Network) -> Section {
+    if token.known {
+        return Section::new(
+            Topic::Identity,
+            Status::Pass,
+            &format!("This address is the real {}.", token.symbol),
+        );
+    }
+    if let Some(real) = imitated(token, network) {
+        let summary =
+            format!("It is named like {}, but the real one is {}.", real.symbol, short_address(real.address));
+        return Section::new(Topic::Identity, Status::Warn, &summary)
+            .finding(FindingKind::Impersonation, Severity::Caution, &summary)
+            .account(&format!("The real {}", real.symbol), real.address);
+    }
+    if [&token.symbol, &token.name].into_iter().any(|text| has_hidden(text)) {
+        let summary = "Its name holds invisible characters, which can be used to copy another token's.";
+        return Section::new(Topic::Identity, Status::Warn, summary).finding(
+            FindingKind::Quirk,
+            Severity::Caution,
+            summary,
+        );
+    }
+    Section::new(
+        Topic::Identity,
+        Status::Pass,
+        "Its name copies no token on Capo's list. Anyone can choose any name.",
+    )
+}
+
+fn imitated<'a>(token: &Token, network: &'a Network) -> Option<&'a KnownToken> {
+    network.tokens.iter().find(|known| {
+        let ether = (known.address == network.weth).then_some(["ETH", "Ether", "Ethereum"]);
+        let mut names = [&*known.symbol, &known.name].into_iter().chain(ether.into_iter().flatten());
+        names.any(|name| looks_like(&token.symbol, name) || looks_like(&token.name, name))
+    })
+}
+
+/// Cleaning for display left this mark in place of each.
+fn has_hidden(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
+}
+
+fn looks_like(text: &str, real: &str) -> bool {
+    let letters = |text: &str| -> String {
+        text.nfkd()
+            .filter(|&c| !is_combining_mark(c) && !c.is_whitespace() && !"\u{fffd}….$".contains(c))
+            .collect()
+    };
+    let (shown, real) = (letters(text), letters(real));
+    // A direction mark shows its text backwards.
+    let backwards = has_hidden(text).then(|| shown.chars().rev().collect());
+    // Folding case first would hide that `l` looks like `I`, and folding it last that `m` is `M`.
+    let cases: [fn(&str) -> String; 3] = [str::to_owned, str::to_uppercase, str::to_lowercase];
+    let alike = |shown: String| cases.iter().any(|case| skeleton(&case(&shown)).eq(skeleton(&case(&real))));
+    [shown].into_iter().chain(backwards).any(alike)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::printable;
+
+    #[test]
+    fn disguises_are_seen_through() {
+        for fake in [
+            "USDC",
+            "usdc",
+            "USD\u{421}",
+            "ＵＳＤＣ",
+            "𝐔𝐒𝐃𝐂",
+            "U\u{200b}SDC",
+            "\u{202e}CDSU",
+            "ÚSDC",
+            "U S D C",
+            "$USDC",
+        ] {
+            assert!(looks_like(&printable(fake, 24), "USDC"), "{fake}");
+        }
+        assert!(looks_like("DAl", "DAI") && looks_like("Z0RA", "ZORA"));
+        for other in ["USDT", "aUSDC", "CDSU", ""] {
+            assert!(!looks_like(other, "USDC"), "{other}");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Gives the personas tokens: by buying if possible, else from a holder, else by writing storage.
+
+use alloy::primitives::{Address, U256};
+
+use super::super::{controller::owner_of, exit::MINUTE, search::as_account, trade::Trader, trial::Position};
+use crate::{
+    amount::mul_div_down,
+    chain::Tx,
+    sim::{Persona, Sim},
+    token::{Token, erc20},
+};
+
+pub(super) const HOLDERS: [Persona; 3] = [Persona::Buyer, Persona::Bystander, Persona::Stranger];
+
+/// The world after `position`'s purchase, and two more like it.
+pub(super) fn buy<'a>(sim: &Sim<'a>, position: &Position) -> Sim<'a> {
+    let mut sim = position.resume(sim);
+    for persona in &HOLDERS[1..] {
+        sim.wait(MINUTE);
+        let trader = Trader { wallet: sim.persona(*persona), ..position.trader };
+        // A second holder who cannot buy is simply absent from the scene.
+        let _ = trader.buy(&mut sim, &position.market, position.wei);
+    }
+    sim
+}
+
+/// For a token that cannot be bought. Each persona gets a hundredth of the supply, where that can be done.
+pub(super) fn endow<'a>(sim: &Sim<'a>, token: &Token, trader: Trader, known_holders: &[Address]) -> Sim<'a> {
+    let address = token.address;
+    let balance = |sim: &Sim<'_>, wallet| Trader { wallet, ..trader }.balance(sim, address);
+    let stored = sim.first_slots(address).into_iter().filter_map(as_account);
+    let candidates =
+        owner_of(sim, address).into_iter().chain(known_holders.iter().copied().take(8)).chain(stored.take(8));
+    let richest =
+        candidates.filter(|&holder| sim.code(holder).is_empty()).max_by_key(|&holder| balance(sim, holder));
+
+    let mut sim = sim.clone();
+    for wallet in HOLDERS.map(|persona| sim.persona(persona)) {
+        let mut fork = sim.clone();
+        if let Some(donor) = richest {
+            let amount = balance(&sim, donor) / U256::from(100);
+            fork.send(donor, &Tx::call(address, &erc20::transferCall { to: wallet, amount }));
+        }
+        if balance(&fork, wallet).is_zero() {
+            write_balance(&mut sim, token, Trader { wallet, ..trader });
+        } else {
+            sim = fork;
+        }
+    }
+    sim
+}
+
+/// Finds the slot behind a balance by trying each one that only this holder's `balanceOf` reads.
+fn write_balance(sim: &mut Sim<'_>, token: &Token, holder: Trader) {
+    let supply = sim.view(holder.wallet, token.address, &erc20::totalSupplyCall {}).unwrap_or_default();
+    let wanted = match supply / U256::from(100) {
+        U256::ZERO => U256::from(10).pow(U256::from(token.decimals.min(24) + 4)),
+        share => share,
+    };
+    let reads = |holder| sim.preview(holder, &Tx::call(token.address, &erc20::balanceOfCall { holder }));
+    let (own, other) = (reads(holder.wallet), reads(sim.persona(Persona::Twin)));
+    for slot in own.slots_read().filter(|slot| other.slots_read().all(|shared| shared != *slot)) {
+        let balance_with = |value| {
+            let mut fork = sim.clone();
+            fork.store(slot, value);
+            holder.balance(&fork, token.address)
+        };
+        // A reflecting or rebasing token stores shares, which may be far larger than the balance.
+        let scaled = [wanted, U256::MAX >> 8].map(|value| mul_div_down(value, wanted, balance_with(value)));
+        if let Some(value) =
+            scaled.into_iter().find(|&value| balance_with(value).abs_diff(wanted) <= wanted / U256::from(2))
+        {
+            return sim.store(slot, value);
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! Calls one function with many arguments, learning better ones from what the code compares them with.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use alloy::primitives::{Address, U256};
+
+use super::{
+    Goal, Harm,
+    function::{Choices, Function, Row, rows},
+    gate::Gate,
+};
+use crate::{
+    chain::{Slot, Tx},
+    sim::{Detail, Persona, Receipt, Sim},
+};
+
+/// Rows for a first look at a function, and for a second look after another call.
+pub(super) const THOROUGH: usize = 112;
+pub(super) const QUICK: usize = 40;
+/// A function that treats this many rows alike is refusing the caller, not the arguments.
+const HOPELESS_AFTER: usize = 8;
+const PASSES: usize = 3;
+const HINTS_PER_LEAF: usize = 6;
+/// Settings whose effect on the goal is traced, for each function.
+const MAX_OBSERVATIONS: usize = 3;
+const MAX_MOVES: usize = 8;
+/// Longer than locks and notice periods that still threaten today's buyer.
+pub(super) const LONG_WAIT: u64 = 370 * 86_400;
+
+/// A harmless call that changed storage.
+#[derive(Clone, Debug)]
+pub(in super::super) struct Move {
+    pub(in super::super) caller: Address,
+    pub(in super::super) tx: Tx,
+    pub(in super::super) writes: Vec<(Slot, U256)>,
+    /// A privileged caller wrote an entry keyed by itself and another account.
+    pub(super) is_about_caller: bool,
+    /// Seconds that must pass first.
+    pub(in super::super) waits: u64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Outcome {
+    /// The worst of each kind, for each caller.
+    pub(super) harms: Vec<Harm>,
+    pub(super) moves: Vec<Move>,
+    pub(super) reads: BTreeSet<Slot>,
+    pub(super) reads_clock: bool,
+    /// Some call changed storage.
+    pub(super) worked: bool,
+    pub(super) calls: usize,
+}
+
+/// One function, after everyone who might be let in has tried it.
+#[derive(Debug)]
+pub(super) struct Tried {
+    pub(super) gate: Gate,
+    pub(super) callers: Vec<Address>,
+    pub(super) outcome: Outcome,
+    pub(super) unclaimed: Vec<Harm>,
+    pub(super) sealed: bool,
+}
+
+impl Move {
+    /// The world after this call, if it works in `sim` too.
+    pub(in super::super) fn play<'a>(&self, sim: &Sim<'a>) -> Option<(Receipt, Sim<'a>)> {
+        let mut sim = sim.clone();
+        sim.wait(self.waits);
+        let (receipt, after) = sim.attempt(self.caller, &self.tx);
+        Some((receipt, after?))
+    }
+
+    pub(in super::super) fn touches(&self, slots: &BTreeSet<Slot>) -> bool {
+        self.writes.iter().any(|(slot, _)| slots.contains(slot))
+    }
+}
+
+impl Tried {
+    pub(super) fn by_all(
+        sim: &Sim<'_>,
+        goal: &dyn Goal,
+        gate: &Gate,
+        cast: &[Address],
+        labels: &[U256],
+    ) -> Self {
+        let (function, stranger) = (&gate.function, sim.persona(Persona::Stranger));
+        let callers = gate.callers(sim, cast);
+        let mut outcome = Outcome::default();
+        for &caller in [stranger].iter().chain(&callers) {
+            // Whoever administers roles can grant one to an accomplice, given the role's label.
+            let mut grants = function.choices(goal.values(), None);
+            if let [
+                Choices { bits: Some(256), values: label, .. },
+                Choices { is_address: true, values: member, .. },
+            ]
+            | [
+                Choices { is_address: true, values: member, .. },
+                Choices { bits: Some(256), values: label, .. },
+            ] = &mut grants[..]
+                && !labels.is_empty()
+            {
+                (*label, *member) = (labels.into(), vec![stranger.into_word().into()]);
+                outcome.merge(probe_with(sim, goal, function, caller, grants, QUICK));
+            }
+            outcome.merge(probe_now_or_later(sim, goal, function, caller, THOROUGH));
+        }
+        let mut unclaimed = Vec::new();
+        if !outcome.worked && !gate.roles.is_empty() {
+            let mut supposed = sim.clone();
+            gate.roles.iter().for_each(|&role| supposed.store(role, U256::ONE));
+            unclaimed = probe(&supposed, goal, function, stranger, QUICK).harms;
+        }
+        let sealed = gate.hashes_caller && callers.is_empty() && !outcome.worked;
+        Self { gate: gate.clone(), callers, outcome, unclaimed, sealed }
+    }
+}
+
+impl Outcome {
+    pub(super) fn merge(&mut self, other: Self) {
+        self.harms.extend(other.harms);
+        self.moves.extend(other.moves);
+        self.reads.extend(other.reads);
+        self.reads_clock |= other.reads_clock;
+        self.worked |= other.worked;
+        self.calls += other.calls;
+    }
+
+    pub(super) fn keep_worst(&mut self, harm: Harm) {
+        match self.harms.iter_mut().find(|kept| kept.kind == harm.kind) {
+            Some(kept) if (harm.severity, harm.size) > (kept.severity, kept.size) => *kept = harm,
+            Some(_) => {}
+            None => self.harms.push(harm),
+        }
+    }
+
+    /// Keeps a few values for each set of slots: the first ones tried, which are the extremes.
+    fn keep_move(&mut self, candidate: Move) {
+        let slots = |of: &Move| of.writes.iter().map(|&(slot, _)| slot).collect::<Vec<_>>();
+        let alike = self.moves.iter().filter(|kept| slots(kept) == slots(&candidate)).count();
+        if alike < 3 && self.moves.len() < MAX_MOVES {
+            self.moves.push(candidate);
+        }
+    }
+}
+
+/// As [`probe`], and again much later if the function looked at the clock and refused.
+pub(super) fn probe_now_or_later(
+    sim: &Sim<'_>,
+    goal: &dyn Goal,
+    function: &Function,
+    caller: Address,
+    limit: usize,
+) -> Outcome {
+    let mut outcome = probe(sim, goal, function, caller, limit);
+    if outcome.worked || !outcome.reads_clock {
+        return outcome;
+    }
+    let after = |seconds: u64, limit: usize| {
+        let mut later = sim.clone();
+        later.wait(seconds);
+        let mut outcome = probe(&later, &*goal.restage(&later), function, caller, limit);
+        outcome.moves.iter_mut().for_each(|found| found.waits = seconds);
+        outcome
+    };
+    let latest = after(LONG_WAIT, limit.min(QUICK));
+    // A notice period may also expire, so the shorter waits are tried even if the longest failed.
+    let waits =
+        [3_600, 86_400, 2 * 86_400, 7 * 86_400, 30 * 86_400, 90 * 86_400, 180 * 86_400].map(|wait| wait + 60);
+    let worth_trying = latest.worked || !sim.is_persona(caller);
+    let sooner = waits
+        .into_iter()
+        .filter(|_| worth_trying)
+        .map(|wait| after(wait, limit.min(QUICK)))
+        .find(|sooner| sooner.worked);
+    outcome.merge(sooner.unwrap_or(latest));
+    outcome
+}
+
+fn probe(sim: &Sim<'_>, goal: &dyn Goal, function: &Function, caller: Address, limit: usize) -> Outcome {
+    probe_with(sim, goal, function, caller, function.choices(goal.values(), Some(caller)), limit)
+}
+
+fn probe_with(
+    sim: &Sim<'_>,
+    goal: &dyn Goal,
+    function: &Function,
+    caller: Address,
+    mut choices: Vec<Choices>,
+    limit: usize,
+) -> Outcome {
+    let mut outcome = Outcome::default();
+    let mut observed: Vec<Detail> = Vec::new();
+    let (mut tried, mut effects) = (BTreeSet::new(), BTreeSet::new());
+    let mut paths: BTreeMap<u64, Detail> = BTreeMap::new();
+    for _ in 0..PASSES {
+        let mut hints = Hints::new(choices.len());
+        for row in rows(&choices, limit).into_iter().filter(|row| tried.insert(row.clone())) {
+            let tx = function.tx(&row, goal.values());
+            let (receipt, after) = sim.attempt(caller, &tx);
+            outcome.calls += 1;
+            outcome.reads.extend(receipt.slots_read());
+            outcome.reads_clock |= receipt.detail.reads_clock;
+            outcome.worked |= after.is_some();
+            // Judging costs far more than calling, and would be wasted on a run that lacks state.
+            if let Some(after) =
+                after.filter(|_| effects.insert(receipt.writes.clone()) && !sim.is_guessing())
+            {
+                let judgement = goal.judge(sim, &after, &receipt);
+                if judgement.harms.is_empty() && !judgement.moved_tokens {
+                    let keys = &receipt.detail.keys;
+                    let is_about_caller = !sim.is_persona(caller) && keys.len() > 1 && keys.contains(&caller);
+                    let harmless = Move { caller, tx, writes: receipt.writes, is_about_caller, waits: 0 };
+                    if observed.len() < MAX_OBSERVATIONS && !row.is_empty() && harmless.touches(goal.reads())
+                    {
+                        let detail = goal.observe(&after);
+                        observed
+                            .iter()
+                            .for_each(|earlier| hints.learn(&choices, &row, &detail, earlier, true));
+                        observed.push(detail);
+                    }
+                    outcome.keep_move(harmless);
+                }
+                judgement.harms.into_iter().for_each(|harm| outcome.keep_worst(harm));
+            }
+            match paths.get(&receipt.detail.path) {
+                Some(alike) => hints.learn(&choices, &row, &receipt.detail, alike, false),
+                None => drop(paths.insert(receipt.detail.path, receipt.detail)),
+            }
+            if outcome.calls == HOPELESS_AFTER && !outcome.worked && paths.len() == 1 && hints.is_empty() {
+                return outcome;
+            }
+        }
+        if hints.is_empty() {
+            break;
+        }
+        hints.apply(&mut choices);
+    }
+    outcome
+}
+
+/// For each scalar argument, values that the code compared it with: caps, passwords, favoured addresses.
+struct Hints(Vec<Vec<U256>>);
+
+impl Hints {
+    fn new(leaves: usize) -> Self {
+        Self(vec![Vec::new(); leaves])
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.iter().all(Vec::is_empty)
+    }
+
+    fn learn(&mut self, choices: &[Choices], row: &Row, ours: &Detail, alike: &Detail, only_direct: bool) {
+        for (moved, _, fixed, exact) in ours.moved_from(alike) {
+            // A bound on something computed from the arguments, such as their sum, may apply to any of them.
+            let direct = row.contains(&moved);
+            let near = [fixed, fixed.saturating_sub(U256::ONE), fixed.saturating_add(U256::ONE)];
+            for ((hints, choices), &value) in self.0.iter_mut().zip(choices).zip(row) {
+                let fits = |hint: &&U256| match choices.bits {
+                    Some(bits) => {
+                        hint.bit_len() <= bits && if direct { value == moved } else { !exact && !only_direct }
+                    }
+                    None => choices.is_address && exact && value == moved && hint.bit_len() <= 160,
+                };
+                for hint in near.iter().take(if exact { 1 } else { 3 }).filter(fits) {
+                    if hints.len() < HINTS_PER_LEAF && !hints.contains(hint) && !choices.values.contains(hint)
+                    {
+                        hints.push(*hint);
+                    }
+                }
+            }
+        }
+    }
+
+    fn apply(self, choices: &mut [Choices]) {
+        for (hints, choices) in self.0.into_iter().zip(choices) {
+            // The likeliest value stays first, so that a hint for one argument meets it in the others.
+            let at = choices.values.len().min(1);
+            choices.values.splice(at..at, hints);
+        }
+    }
+}
