@@ -52,12 +52,9 @@ async fn answers_are_readable_by_default() {
     let base = Base::start().await;
     let link = format!("https://basescan.org/token/{}", base.devnet.token("honeypot"));
     let vetted = capo(base.proxy.url(), &["vet", &link, "--size", "$1,000"]).await.stdout;
-    assert!(
-        vetted.contains("SCAM") && vetted.contains("($1,000.00)") && !vetted.contains('\u{1b}'),
-        "{vetted}"
-    );
+    assert!(vetted.contains("SCAM") && vetted.contains("($1,000)") && !vetted.contains('\u{1b}'), "{vetted}");
     let priced = capo(base.proxy.url(), &["price", "eth"]).await.stdout;
-    assert!(priced.contains("$3,000.00  verified") && priced.contains("the demo chain"), "{priced}");
+    assert!(priced.contains("$3,000  verified") && priced.contains("the demo chain"), "{priced}");
 }
 
 #[tokio::test]

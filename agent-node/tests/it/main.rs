@@ -4,8 +4,10 @@
 
 mod blocks;
 mod cli;
+mod corpus;
 mod price;
 mod real_tokens;
+mod replay;
 mod rpc;
 mod support;
 mod venues;

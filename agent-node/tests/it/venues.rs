@@ -209,7 +209,8 @@ async fn an_unknown_hook_is_found_from_logs_and_its_toll_is_no_tax() {
     base.devnet.chain().write(TOKEN_DEPLOYER, TOLL_HOOK, setTollCall { bps: 10_000 }).await.unwrap();
     let report = with_logs().await;
     assert_eq!(report.verdict, Verdict::Scam);
-    assert!(report.headline.contains("hook reverts with \"sales are closed\""), "{}", report.headline);
+    assert!(report.findings[0].summary.contains("hook reverts with \"sales are closed\""), "{report:?}");
+    assert_eq!(report.headline, "It can be bought but not sold.", "a contract cannot write the headline");
 }
 
 #[tokio::test]

@@ -114,7 +114,7 @@ async fn checks_are_reported_as_they_finish_and_the_sale_takes_few_round_trips()
         ));
     };
     let report = safety::vet(&base.rpc(), subject, options, progress).await.unwrap();
-    assert_eq!((seen[0].0, seen[0].1), (Status::Pass, Status::Pending));
+    assert_eq!((seen[0].0, seen[0].1), (Status::Warn, Status::Pending));
     let (.., round_trips) = seen.iter().find(|(_, sell, _)| *sell != Status::Pending).unwrap();
     assert!(*round_trips <= 9, "{round_trips}");
     let spent = report.round_trip.unwrap().spent;
