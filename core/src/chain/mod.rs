@@ -3,6 +3,8 @@
 //! [`Rpc`] talks to endpoints. [`Rpc::pin`] gives a [`Chain`], which answers everything at one block.
 
 mod block;
+#[cfg(feature = "simulate")]
+mod code_cache;
 mod endpoint;
 mod error;
 mod host;

@@ -69,6 +69,8 @@ pub struct Rpc<H> {
     pub(super) chain: OnceLock<(u64, String)>,
     /// The most blocks that one request for logs may span.
     pub(super) log_range: AtomicU64,
+    #[cfg(feature = "simulate")]
+    pub(super) code: std::sync::Mutex<super::code_cache::CodeCache>,
 }
 
 /// One call on its way.
@@ -94,6 +96,8 @@ impl<H: Host> Rpc<H> {
             endpoints,
             chain: OnceLock::new(),
             log_range: u64::MAX.into(),
+            #[cfg(feature = "simulate")]
+            code: Default::default(),
         })
     }
 

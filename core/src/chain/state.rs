@@ -3,7 +3,7 @@
 //! With state overrides, any number of them take two calls: tiny readers stand in for the contracts' code.
 //! Without, each takes a call of its own, and the answers are the same.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::PoisonError};
 
 use alloy::{
     hex,
@@ -38,17 +38,20 @@ const SLOT_COLLECTOR: &[u8] = &hex!(
     "5b 6040 01 6001 56"        // i += 64
 );
 
-/// For each account in calldata, appends its balance, the size of its code, and the code.
+/// For each `(account, hash)` in calldata, appends its balance, its code's hash, a size and that much of its
+/// code: none, if the hash is the one given.
 const ACCOUNT_COLLECTOR: &[u8] = &hex!(
     "5f 5f"                     // end = 0, i = 0
     "5b 36 81 10 600c 57"       // loop: if i < calldatasize, go to body
     "50 5f f3"                  // return memory[0 .. end]
     "5b 80 35"                  // body: account = calldata[i]
     "80 31 83 52"               // memory[end] = balance
-    "80 3b 80 84 6020 01 52"    // memory[end + 32] = size
-    "80 5f 85 6040 01 84 3c"    // memory[end + 64 ..] = code
-    "90 50 82 01 6040 01 91 50" // end += 64 + size
-    "6020 01 6002 56"           // i += 32
+    "80 3f 80 84 6020 01 52"    // memory[end + 32] = hash
+    "82 6020 01 35 14 15"       // is_new = hash != calldata[i + 32]
+    "81 3b 02 80 84 6040 01 52" // memory[end + 64] = size = is_new * codesize
+    "80 5f 85 6060 01 84 3c"    // memory[end + 96 ..] = code
+    "90 50 82 01 6060 01 91 50" // end += 96 + size
+    "6040 01 6002 56"           // i += 64
 );
 
 sol! {
@@ -98,10 +101,16 @@ impl Wanted {
 impl<H: Host> Chain<'_, H> {
     /// `None` if the endpoints cannot read in bulk.
     pub(crate) async fn state_in_bulk(&self, wanted: &Wanted) -> Option<Fetched> {
-        let accounts: Vec<Address> = wanted.accounts.iter().copied().collect();
+        let cache = || self.rpc.code.lock().unwrap_or_else(PoisonError::into_inner);
+        let accounts: Vec<_> =
+            wanted.accounts.iter().map(|&account| (account, cache().last_seen(account))).collect();
         let slots: Vec<Slot> = wanted.slots.iter().copied().collect();
         let account_calls = accounts.chunks(ACCOUNTS_PER_CALL).map(|accounts| {
-            let input = accounts.iter().flat_map(|account| account.into_word()).collect();
+            let input = accounts
+                .iter()
+                .flat_map(|&(account, (hash, _))| [account.into_word(), hash])
+                .flatten()
+                .collect();
             self.collect(ACCOUNT_COLLECTOR, input, Map::new())
         });
         let slot_calls = slots.chunks(SLOTS_PER_CALL).map(|slots| {
@@ -120,9 +129,12 @@ impl<H: Host> Chain<'_, H> {
         let mut rest = &output[..];
         let word = |rest: &mut &[u8]| rest.split_off(..32).map(U256::from_be_slice);
         let mut fetched = Fetched::default();
-        for account in accounts {
-            let (balance, size) = (word(&mut rest)?, usize::try_from(word(&mut rest)?).ok()?);
-            fetched.accounts.push((account, balance, Bytes::copy_from_slice(rest.split_off(..size)?)));
+        for (account, (cached_hash, cached)) in accounts {
+            let (balance, hash, size) =
+                (word(&mut rest)?, word(&mut rest)?.into(), word(&mut rest)?.try_into().ok()?);
+            let sent = Bytes::copy_from_slice(rest.split_off(..size)?);
+            cache().remember(account, hash, &sent);
+            fetched.accounts.push((account, balance, if hash == cached_hash { cached } else { sent }));
         }
         for slot in slots {
             fetched.slots.push((slot, word(&mut rest)?));

@@ -19,6 +19,7 @@ pub(super) const THOROUGH: usize = 112;
 pub(super) const QUICK: usize = 40;
 /// A function that treats this many rows alike is refusing the caller, not the arguments.
 const HOPELESS_AFTER: usize = 8;
+const ECRECOVER: Address = Address::with_last_byte(1);
 const PASSES: usize = 3;
 const HINTS_PER_LEAF: usize = 6;
 /// Settings whose effect on the goal is traced, for each function.
@@ -201,6 +202,10 @@ fn probe_with(
             outcome.reads.extend(receipt.slots_read());
             outcome.reads_clock |= receipt.detail.reads_clock;
             outcome.worked |= after.is_some();
+            // No argument can stand in for a signature, now or later.
+            if !outcome.worked && receipt.frames.iter().any(|frame| frame.code == ECRECOVER) {
+                return Outcome { calls: outcome.calls, ..Outcome::default() };
+            }
             // Judging costs far more than calling, and would be wasted on a run that lacks state.
             if let Some(after) =
                 after.filter(|_| effects.insert(receipt.writes.clone()) && !sim.is_guessing())
