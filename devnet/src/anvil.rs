@@ -32,25 +32,33 @@ impl Anvil {
     /// Starts an empty chain with Base's rules, on a free port.
     pub(crate) async fn start() -> Result<Self> {
         let binary = binary()?;
-        let anvil = background::unblock(move || Self::spawn(binary)).await.map_err(Error::AnvilStart)?;
+        let genesis = [format!("--base-fee={BASE_FEE}"), format!("--timestamp={GENESIS_TIMESTAMP}")];
+        let anvil =
+            background::unblock(move || Self::spawn(binary, genesis)).await.map_err(Error::AnvilStart)?;
         anvil.chain.rpc("anvil_setCoinbase", json!([FEE_VAULT])).await?;
         Ok(anvil)
+    }
+
+    /// Starts a chain that fetches its state from `url` as it needs it, with nothing cached.
+    pub(crate) async fn fork(url: &str) -> Result<Self> {
+        let binary = binary()?;
+        let fork = ["--no-storage-caching".into(), "--no-rate-limit".into(), format!("--fork-url={url}")];
+        background::unblock(move || Self::spawn(binary, fork)).await.map_err(Error::AnvilStart)
     }
 
     pub(crate) fn chain(&self) -> &Chain {
         &self.chain
     }
 
-    fn spawn(binary: PathBuf) -> io::Result<Self> {
+    fn spawn(binary: PathBuf, origin: impl IntoIterator<Item = String>) -> io::Result<Self> {
         let mut process = Command::new("sh")
             .args(["-c", DIE_WITH_PARENT, "sh"])
             .arg(binary)
             .args(["--host=127.0.0.1", "--port=0", "--hardfork=osaka", "--enable-tx-gas-limit"])
             .args(["--auto-impersonate", "--no-request-size-limit", "--color=never"])
             .arg(format!("--chain-id={CHAIN_ID}"))
-            .arg(format!("--base-fee={BASE_FEE}"))
             .arg(format!("--gas-limit={BLOCK_GAS_LIMIT}"))
-            .arg(format!("--timestamp={GENESIS_TIMESTAMP}"))
+            .args(origin)
             .arg(format!("--prune-history={READABLE_STATES}"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

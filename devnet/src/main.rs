@@ -84,7 +84,7 @@ async fn serve(options: Options) -> capo_devnet::Result<()> {
         if options.corpus { Devnet::with_corpus().await? } else { (Devnet::start().await?, Vec::new()) };
     let restricted = Proxy::serve(listener, devnet.anvil_url(), options.policy())?;
     let logs = Policy { delay: options.delay(), ..Policy::public_node() };
-    let logs = Proxy::start(devnet.anvil_url(), 0, logs)?;
+    let logs = restricted.beside(logs)?;
 
     let mut tokens = capo_devnet::tokens();
     tokens.extend(cases.iter().map(|case| (case.key, case.token)));

@@ -16,6 +16,8 @@ export interface Devnet {
   /** The chain itself, with anvil's own methods. */
   anvilUrl: string;
   tokens: Record<string, string>;
+  /** The labelled corpus, if the devnet was started with it. */
+  cases: { key: string; token: string }[];
   examples: Example[];
 }
 

@@ -56,9 +56,18 @@ pub(crate) fn e2e(profile: Profile, playwright_args: &[String]) -> Result {
 }
 
 fn browser_tests(chromium: &Path, playwright_args: &[String]) -> Result {
+    playwright(chromium, &Devnet::start(0)?, playwright_args, &[])
+}
+
+/// Runs Playwright against the built Worker and `devnet`.
+pub(crate) fn playwright(
+    chromium: &Path,
+    devnet: &Devnet,
+    playwright_args: &[String],
+    env: &[(&str, &Path)],
+) -> Result {
     let package = NpmPackage::install("e2e")?;
-    let devnet = Devnet::start(0)?;
-    let worker = Worker::start(0, Some(&devnet))?;
+    let worker = Worker::start(0, Some(devnet))?;
     progress::step("Browser tests");
     package
         .program("playwright")
@@ -67,5 +76,6 @@ fn browser_tests(chromium: &Path, playwright_args: &[String]) -> Result {
         .env("CAPO_URL", &worker.url)
         .env("CAPO_DEVNET", devnet.description.to_string())
         .env("CAPO_CHROMIUM", chromium)
+        .envs(env.iter().copied())
         .run()
 }

@@ -36,8 +36,13 @@ pub(crate) struct Devnet {
 
 impl Devnet {
     pub(crate) fn start(port: u16) -> Result<Self> {
+        Self::start_with(port, &[])
+    }
+
+    pub(crate) fn start_with(port: u16, options: &[&str]) -> Result<Self> {
         let mut process = Command::new(target("debug/capo-devnet"))
             .args(["--port", &port.to_string()])
+            .args(options)
             .current_dir(root())
             .stdout(Stdio::piped())
             .start()?;

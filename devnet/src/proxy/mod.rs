@@ -50,8 +50,10 @@ pub struct Proxy {
 struct Shared {
     upstream: Upstream,
     endpoint: Mutex<Arc<Endpoint>>,
-    stats: Mutex<Arc<Mutex<Stats>>>,
+    stats: Counters,
 }
+
+type Counters = Arc<Mutex<Arc<Mutex<Stats>>>>;
 
 impl Proxy {
     /// Serves `upstream` under `policy` on 127.0.0.1. Port 0 picks a free one.
@@ -68,6 +70,15 @@ impl Proxy {
     }
 
     pub fn serve(listener: TcpListener, upstream: &str, policy: Policy) -> Result<Self> {
+        Self::counting_in(Counters::default(), listener, upstream, policy)
+    }
+
+    /// A second endpoint for the same chain, counted together with this one, for a client that uses both.
+    pub fn beside(&self, policy: Policy) -> Result<Self> {
+        Self::counting_in(Arc::clone(&self.shared.stats), Self::listen(0)?, &self.shared.upstream.url, policy)
+    }
+
+    fn counting_in(stats: Counters, listener: TcpListener, upstream: &str, policy: Policy) -> Result<Self> {
         let url = format!("http://{}", listener.local_addr().map_err(Error::Listen)?);
         let listener = background::adopt(listener).map_err(Error::Listen)?.tap_io(|connection| {
             // Only an optimisation: Nagle's algorithm would add to the delay under test.
@@ -76,7 +87,7 @@ impl Proxy {
         let shared = Arc::new(Shared {
             upstream: Upstream { url: upstream.to_owned() },
             endpoint: Mutex::new(Arc::new(Endpoint::new(policy))),
-            stats: Mutex::default(),
+            stats,
         });
         let routes = Router::new()
             .route("/", post(rpc))

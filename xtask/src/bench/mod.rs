@@ -1,5 +1,7 @@
 //! The benchmarks. Each gives figures, which are printed last and held to their targets.
 
+mod vet;
+
 use std::{
     fmt,
     process::Stdio,
@@ -30,6 +32,8 @@ pub(crate) enum Bench {
     Devnet,
     /// How long `cargo xtask demo` takes to print its URL when all is built
     Demo,
+    /// The token check, natively and in Chromium, beside `anvil --fork-url`
+    Vet,
 }
 
 impl Bench {
@@ -38,6 +42,7 @@ impl Bench {
             Self::Size => size::measure(),
             Self::Devnet => devnet_start(),
             Self::Demo => demo_start(),
+            Self::Vet => vet::measure(),
         }
     }
 }
@@ -103,6 +108,10 @@ impl Figure {
         Self { name, unit: "kB", value: value.into(), limit: limit.into() }
     }
 
+    fn count(name: &'static str, unit: &'static str, value: u64, limit: u64) -> Self {
+        Self { name, unit, value: u128::from(value) * 1000, limit: u128::from(limit) * 1000 }
+    }
+
     fn time(name: &'static str, value: Duration, limit: Duration) -> Self {
         Self { name, unit: "s", value: value.as_millis(), limit: limit.as_millis() }
     }
@@ -113,7 +122,8 @@ impl fmt::Display for Figure {
         let Self { name, unit, value, limit } = self;
         // Rounded up, so that a miss never reads as equal to its target.
         let tenths = value.div_ceil(100);
-        write!(formatter, "{name}: {}.{} {unit} (at most {} {unit})", tenths / 10, tenths % 10, limit / 1000)
+        let fraction = if tenths % 10 == 0 { String::new() } else { format!(".{}", tenths % 10) };
+        write!(formatter, "{name}: {}{fraction} {unit} (at most {} {unit})", tenths / 10, limit / 1000)
     }
 }
 
