@@ -44,7 +44,7 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Find out whether a token can be sold again, by simulating a purchase and a sale
+    /// Find out whether a token can be sold again, and who can stop that, by running its code
     Vet {
         #[command(flatten)]
         target: Target,

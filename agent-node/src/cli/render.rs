@@ -6,7 +6,7 @@ use capo_core::{
     chain::BlockRef,
     network::{BASE_CHAIN_ID, DEMO_CHAIN_ID},
     price::{Price, PriceReport},
-    safety::{Check, Evidence, Finding, Report, RoundTrip, Severity, Status, Verdict},
+    safety::{Check, Evidence, Finding, Report, RoundTrip, Severity, Status, Verdict, Witness},
     text::percent,
     token::Token,
 };
@@ -69,7 +69,10 @@ fn round_trip(trip: &RoundTrip) -> String {
         None => amount.to_string(),
     };
     let (spent, returned) = (valued(&trip.spent, trip.spent_usd), valued(&trip.returned, trip.returned_usd));
-    format!("A buyer who spends {spent} gets back {returned}, a loss of {}.", percent(trip.loss_bps))
+    let (loss, impact) = (percent(trip.loss_bps), percent(trip.price_impact_bps));
+    format!(
+        "A buyer who spends {spent} gets back {returned}, a loss of {loss}. Price impact on buying: {impact}."
+    )
 }
 
 fn finding(finding: &Finding) -> String {
@@ -79,7 +82,14 @@ fn finding(finding: &Finding) -> String {
         Severity::Controlled => (YELLOW, "controlled"),
         Severity::Scam => (RED, "scam      "),
     };
-    format!("  {}  {}", paint(style, label), finding.summary)
+    let mut lines = vec![format!("  {}  {}", paint(style, label), finding.summary)];
+    if let (Some(Witness { caller, to, calldata, effect, .. }), Some(_)) =
+        (&finding.witness, &finding.controller)
+    {
+        let proof = [format!("From {caller} to {to}"), format!("Data {calldata}"), effect.clone()];
+        lines.extend(proof.map(|line| format!("              {}", paint(DIM, &line))));
+    }
+    lines.join("\n")
 }
 
 fn check(check: &Check) -> String {

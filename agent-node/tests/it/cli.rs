@@ -58,6 +58,22 @@ async fn answers_are_readable_by_default() {
 }
 
 #[tokio::test]
+async fn a_power_is_printed_with_its_proof_and_the_block_reproduces_the_report() {
+    let base = Base::start().await;
+    let (url, token) = (base.proxy.url(), base.devnet.token("blacklist").to_string());
+    let report = capo(url, &["vet", &token, "--json"]).await.json();
+    let freeze = &report["findings"][0];
+    assert_eq!([&freeze["kind"], &freeze["controller"]["kind"]], ["freeze", "wallet"]);
+    assert_eq!(freeze["witness"]["caller"], freeze["controller"]["address"]);
+
+    base.devnet.chain().mine().await.unwrap();
+    let block = report["block"]["number"].to_string();
+    assert_eq!(capo(url, &["vet", &token, "--json", "--block", &block]).await.json(), report);
+    let text = capo(url, &["vet", &token, "--block", &block]).await.stdout;
+    assert!(text.contains(freeze["witness"]["calldata"].as_str().unwrap()), "{text}");
+}
+
+#[tokio::test]
 async fn price_prints_the_fixed_fields() {
     let base = Base::start().await;
     let price = capo(base.proxy.url(), &["--json", "price", "usdc"]).await.json();

@@ -1,14 +1,20 @@
 use alloy::primitives::{Address, Bytes};
 use capo_core::{
-    safety::{self, FindingKind, Options, Status, Verdict, VetError},
+    safety::{self, Finding, FindingKind, Options, Status, Verdict, VetError},
     token::{LookupError, Subject},
 };
 use capo_devnet::{
     Venue,
-    addresses::{MULTICALL3, TOKEN_DEPLOYER, V2_ROUTER, WETH},
+    addresses::{
+        MULTICALL3, TOKEN_DEPLOYER, USDC_ADMIN, USDC_BLACKLISTER, USDC_MASTER_MINTER, USDC_PAUSER, V2_ROUTER,
+        WETH,
+    },
 };
 
-use crate::support::{Base, check, kinds, units, vet};
+use crate::{
+    replay::replay,
+    support::{Base, check, kinds, units, vet},
+};
 
 #[tokio::test]
 async fn untaxed_tokens_sell_on_every_venue_for_the_pools_fee() {
@@ -42,6 +48,45 @@ async fn a_token_that_cannot_be_sold_is_a_scam_even_if_it_watches_for_simulators
         assert_eq!(kinds(&report)[0], FindingKind::CannotSell, "{key}");
         assert_eq!(report.round_trip.unwrap().loss_bps, 10_000, "{key}");
     }
+}
+
+#[tokio::test]
+async fn usdc_is_sellable_and_its_issuers_powers_are_proved() {
+    let base = Base::start().await;
+    base.devnet.stop_heartbeat();
+    let report = base.vet("usdc").await;
+    assert_eq!((report.verdict, report.score), (Verdict::Controlled, 80));
+    assert!(report.headline.contains("its issuer can"), "{}", report.headline);
+    for (kind, holder) in [
+        (FindingKind::Freeze, USDC_BLACKLISTER),
+        (FindingKind::Pause, USDC_PAUSER),
+        (FindingKind::Mint, USDC_MASTER_MINTER),
+        (FindingKind::Upgrade, USDC_ADMIN),
+    ] {
+        let held = |finding: &&Finding| finding.controller.as_ref().is_some_and(|by| by.address == holder);
+        let finding = report.findings.iter().filter(held).find(|finding| finding.kind == kind).unwrap();
+        assert_eq!(
+            replay(base.devnet.chain(), report.block, finding.witness.as_ref().unwrap()).await,
+            Ok(())
+        );
+    }
+}
+
+#[tokio::test]
+async fn weth_has_no_powers() {
+    let report = Base::start().await.vet("weth").await;
+    assert_eq!((check(&report, "powers").status, kinds(&report)), (Status::Pass, Vec::new()));
+}
+
+#[tokio::test]
+async fn without_logs_nothing_is_safe_and_the_headline_says_why() {
+    let report = Base::start().await.vet("honest").await;
+    assert_eq!((report.verdict, check(&report, "holders").status), (Verdict::Caution, Status::Unknown));
+    assert!(
+        report.headline.contains("Not checked: its holders") && report.headline.contains("logs"),
+        "{}",
+        report.headline
+    );
 }
 
 #[tokio::test]

@@ -7,6 +7,19 @@ use serde_json::Value;
 use super::TransportError;
 use crate::text::printable;
 
+/// How geth, reth and anvil word the ways that a call can fail.
+const EVM_FAILURES: [&str; 9] = [
+    "revert",
+    "out of gas",
+    "invalid opcode",
+    "invalid jump",
+    "evm error",
+    "stack underflow",
+    "stack limit",
+    "write protection",
+    "data out of bounds",
+];
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct ErrorObject {
@@ -65,7 +78,7 @@ impl Refusal {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
         let shown = printable(error.message.trim_end_matches('.'), 160);
         // First, because the rest of such a message is the contract's own text.
-        if error.code == 3 || says(&["revert", "out of gas", "invalid opcode", "invalid jump", "evm error"]) {
+        if error.code == 3 || says(&EVM_FAILURES) {
             Self::Reverted(error.data.as_str().and_then(|data| data.parse().ok()).unwrap_or_default())
         } else if error.code == -32014 || says(&["batch"]) {
             // The message may also count the calls that were sent, or say "in 1 batch".

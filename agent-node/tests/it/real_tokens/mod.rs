@@ -64,7 +64,9 @@ async fn powers_agree_with_the_published_labels() {
         let contract = seed::Contract { chain: base.devnet.chain(), address: record.address };
         contract.chain.set_code(record.address, record.runtime_bytecode.clone()).await.unwrap();
         contract.seed_getters().await;
-        contract.seed_private_owner(&record.runtime_bytecode).await;
+        if std::env::var_os("CAPO_GETTERS_ONLY").is_none() {
+            contract.seed_private_owner(&record.runtime_bytecode).await;
+        }
         let report = vet(&rpc, record.address).await.unwrap();
         for (label, &labelled) in record
             .labels

@@ -13,6 +13,9 @@ const REQUIRED: [(Topic, &str); 6] = [
     (Topic::Holders, "its holders"),
 ];
 
+/// Begins the reason for a check that needed them.
+pub(super) const NO_LOGS: &str = "No endpoint served logs.";
+
 /// An issuer's powers, as verbs.
 const ISSUER_POWERS: [(FindingKind, &str); 6] = [
     (FindingKind::Freeze, "freeze holders"),
@@ -52,6 +55,11 @@ pub(super) fn conclude(report: &mut Report) {
     let is_issued = report.token.known && verdict == Verdict::Controlled;
     if !gaps.is_empty() && matches!(verdict, Verdict::Caution | Verdict::Controlled) && !is_issued {
         sentences.push(format!("Not checked: {}.", list(&gaps)));
+    }
+    if verdict != Verdict::Scam
+        && unknown(Topic::Holders).is_some_and(|check| check.summary.starts_with(NO_LOGS))
+    {
+        sentences.push(NO_LOGS.into());
     }
     report.score = score(report, verdict, gaps.len());
     (report.verdict, report.headline, report.complete) = (verdict, sentences.join(" "), true);

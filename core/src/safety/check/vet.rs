@@ -15,6 +15,7 @@ use super::{
     section::{Section, Topic},
     trade::{Refusal, Trader},
     trial::Trial,
+    verdict::NO_LOGS,
 };
 use crate::{
     amount::Figure,
@@ -130,9 +131,7 @@ impl<H: Host> Context<'_, H> {
         let holders = async {
             draft.add([match (&history, sellable) {
                 (None, _) => Section::unknown(Topic::Holders, &listed),
-                (Some(Err(error)), _) => {
-                    Section::unknown(Topic::Holders, &format!("This needs logs. {error}"))
-                }
+                (Some(Err(error)), _) => Section::unknown(Topic::Holders, &format!("{NO_LOGS} {error}")),
                 (Some(Ok(history)), Some(position)) => self.holders(position, history).await,
                 (Some(Ok(_)), None) => Section::unknown(Topic::Holders, &no_sale),
             }]);
