@@ -10,6 +10,7 @@ pub mod price;
 pub mod safety;
 #[cfg(feature = "simulate")]
 mod sim;
+mod sort;
 pub mod text;
 pub mod token;
 pub mod venue;

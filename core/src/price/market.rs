@@ -6,6 +6,7 @@ use super::{PoolSummary, oracle};
 use crate::{
     amount::Figure,
     chain::Reads,
+    sort::OrderBy,
     token::{ETHER, Token},
     venue::{self, Pool, PoolKey},
 };
@@ -108,7 +109,7 @@ fn search(reads: &Reads<'_>, path: &[Address], token: Address, leads: &Leads) ->
         let others = network.tokens.iter().map(|known| known.address).filter(|base| !bases.contains(base));
         markets.extend(others.flat_map(|base| against(reads, &path, base, &[])));
     }
-    markets.sort_by_key(|market| std::cmp::Reverse((market.depth_usd(), market.pool.depth())));
+    markets.order_by(|market| std::cmp::Reverse((market.depth_usd(), market.pool.depth())));
     markets
 }
 

@@ -8,9 +8,10 @@ use alloy::{
     sol_types::SolCall,
 };
 use revm::{
-    Context, Database, InspectEvm, MainBuilder, MainContext,
+    Context, Database, InspectEvm, MainContext,
     bytecode::Bytecode,
-    context::{BlockEnv, CfgEnv, TxEnv},
+    context::{BlockEnv, CfgEnv, Evm, TxEnv},
+    handler::{EthFrame, instructions::EthInstructions},
     primitives::hardfork::SpecId,
     state::{AccountInfo, EvmState},
 };
@@ -18,6 +19,7 @@ use revm::{
 use super::{
     Gap, Persona, Receipt, World,
     lab::{FIRST_SLOTS, Run},
+    precompiles::Precompiles,
     snapshot::Account,
     tracer::Tracer,
     world::PACE_SECONDS,
@@ -27,6 +29,7 @@ use crate::{
     safety::Action,
 };
 
+const SPEC: SpecId = SpecId::OSAKA;
 /// Base's limit for one transaction.
 const GAS_CAP: u64 = 1 << 24;
 /// A token can tell a simulator by its generous gas limit, so more is given only to a transaction that ran out.
@@ -201,7 +204,13 @@ impl<'a> Sim<'a> {
         };
         let context =
             Context::mainnet().with_db(State(self)).with_cfg(self.rules()).with_block(self.block(mode));
-        let mut evm = context.build_mainnet_with_inspector(Tracer::new(run, mode == Mode::Probe));
+        let tracer = Tracer::new(run, mode == Mode::Probe);
+        let mut evm: Evm<_, _, _, _, EthFrame> = Evm::new_with_inspector(
+            context,
+            tracer,
+            EthInstructions::new_mainnet_with_spec(SPEC),
+            Precompiles,
+        );
         // A transaction that is invalid, for lack of ETH say, reads as one that failed.
         let Ok(executed) = evm.inspect_tx(tx) else { return Default::default() };
         let mut tracer = evm.inspector;
@@ -231,7 +240,7 @@ impl<'a> Sim<'a> {
     }
 
     fn rules(&self) -> CfgEnv {
-        let mut rules = CfgEnv::new_with_spec(SpecId::OSAKA).with_chain_id(self.run.snapshot.chain_id);
+        let mut rules = CfgEnv::new_with_spec(SPEC).with_chain_id(self.run.snapshot.chain_id);
         rules.disable_nonce_check = true;
         // A contract, such as a multisig, may be the sender.
         rules.disable_eip3607 = true;

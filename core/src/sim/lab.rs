@@ -42,6 +42,8 @@ pub(crate) enum Gap {
     Budget(&'static str),
     #[error("It passes through {0}, a B20 contract, which runs inside Base's node and not in an EVM.")]
     B20(Address),
+    #[error("It relies on {0} cryptography, which Capo's simulator leaves out.")]
+    Precompile(&'static str),
 }
 
 pub(crate) struct Lab<'a, H> {

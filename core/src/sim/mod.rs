@@ -5,6 +5,7 @@
 
 mod evm;
 mod lab;
+mod precompiles;
 mod receipt;
 mod snapshot;
 mod tracer;

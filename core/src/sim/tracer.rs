@@ -14,6 +14,7 @@ use revm::{
 use super::{
     Comparison, Detail, Frame, Gap,
     lab::{Run, runs_in_node},
+    precompiles,
 };
 
 const MAX_FRAMES: usize = 1_024;
@@ -142,6 +143,9 @@ impl<CTX: ContextTr> Inspector<CTX> for Tracer<'_> {
     fn call(&mut self, context: &mut CTX, inputs: &mut CallInputs) -> Option<CallOutcome> {
         if runs_in_node(inputs.bytecode_address) {
             self.run.give_up(Gap::B20(inputs.bytecode_address));
+        }
+        if let Some(name) = precompiles::left_out(inputs.bytecode_address) {
+            self.run.give_up(Gap::Precompile(name));
         }
         self.open.push(self.frames.len());
         if self.frames.len() < MAX_FRAMES {

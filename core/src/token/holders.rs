@@ -8,7 +8,7 @@ use alloy::{
 };
 
 use super::erc20;
-use crate::chain::Log;
+use crate::{chain::Log, sort::OrderBy};
 
 /// Everyone who received a token in these logs, by what they kept, most first. A token can lie in its logs,
 /// so this only says whose balance to look at.
@@ -22,6 +22,6 @@ pub fn holders(logs: &[Log]) -> Vec<Address> {
         }
     }
     let mut holders: Vec<(Address, U256)> = kept.into_iter().collect();
-    holders.sort_by_key(|&(_, kept)| std::cmp::Reverse(kept));
+    holders.order_by(|&(_, kept)| std::cmp::Reverse(kept));
     holders.into_iter().map(|(holder, _)| holder).collect()
 }

@@ -20,6 +20,7 @@ use crate::{
     chain::Host,
     price::Market,
     sim::{Persona, Sim, World},
+    sort::OrderBy,
     text::{count, duration, percent},
 };
 
@@ -77,7 +78,7 @@ impl<H: Host> Context<'_, H> {
             self.lab.settle_each(&World::default(), variations, |sim, variation| variation(&sim)).await;
         let gap = results.iter().find_map(|result| result.as_ref().err().cloned());
         let mut seen: Vec<Observation> = results.into_iter().flatten().flatten().collect();
-        seen.sort_by_key(|observation| std::cmp::Reverse(observation.severity));
+        seen.order_by(|observation| std::cmp::Reverse(observation.severity));
         // One trap tends to show in several variations, and the first tells it best.
         seen.dedup_by(|next, first| next.severity == Scam && first.severity == Scam);
         let section = match (seen.first().filter(|first| first.severity > Note), gap) {

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     chain::{Chain, Host},
     price::{Market, Survey},
+    sort::OrderBy,
 };
 
 /// Checks run side by side, so they share this and add to it as each finishes.
@@ -65,7 +66,7 @@ impl<'a> Draft<'a> {
         }
         inner.report.checks = inner.sections.iter().map(|section| section.check.clone()).collect();
         inner.report.findings = inner.sections.iter().flat_map(|section| section.findings.clone()).collect();
-        inner.report.findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.kind));
+        inner.report.findings.order_by(|finding| (std::cmp::Reverse(finding.severity), finding.kind));
         (inner.progress)(&inner.report);
     }
 

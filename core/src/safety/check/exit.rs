@@ -10,6 +10,7 @@ use super::{
 use crate::{
     amount::{BPS, portion_down, share_bps},
     sim::Sim,
+    sort::OrderBy,
     text::percent,
     venue::Pool,
 };
@@ -93,7 +94,7 @@ impl Exit {
     fn sell_most(&mut self, sim: &mut Sim<'_>, trader: Trader, pool: &Pool, balance: U256) -> Option<Fill> {
         let mut amounts = PARTS_BPS.map(|bps| portion_down(balance, bps)).to_vec();
         amounts.extend(self.sales.last().map(|sale| sale.paid.min(balance)));
-        amounts.sort_unstable_by(|a, b| b.cmp(a));
+        amounts.order_by(|&amount| std::cmp::Reverse(amount));
         amounts.dedup();
         if sim.is_guessing() {
             amounts.truncate(1);

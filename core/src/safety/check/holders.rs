@@ -18,6 +18,7 @@ use crate::{
     amount::{portion_down, share_bps},
     chain::Host,
     sim::{Sim, World},
+    sort::OrderBy,
     text::{count, grouped, percent},
     token::erc20,
 };
@@ -135,7 +136,7 @@ fn dump(sim: &Sim<'_>, position: &Position, candidates: &[Address]) -> Dump {
         .map(|holder| (holder, holder.balance(&sim, token)))
         .filter(|(holder, held)| !held.is_zero() && can_sell(holder.wallet))
         .collect();
-    holders.sort_by_key(|&(_, held)| std::cmp::Reverse(held));
+    holders.order_by(|&(_, held)| std::cmp::Reverse(held));
     holders.truncate(SELLERS);
 
     let depth = pool.depth().saturating_add(position.purchase.paid);

@@ -1,10 +1,8 @@
 //! Whether a token passes itself off as a known one. It may trade perfectly and still be fake.
 
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
-use unicode_security::skeleton;
-
 use super::{
     FindingKind, Severity, Status,
+    lookalike::{plain, skeleton},
     section::{Section, Topic},
 };
 use crate::{
@@ -58,16 +56,14 @@ fn has_hidden(text: &str) -> bool {
 
 fn looks_like(text: &str, real: &str) -> bool {
     let letters = |text: &str| -> String {
-        text.nfkd()
-            .filter(|&c| !is_combining_mark(c) && !c.is_whitespace() && !"\u{fffd}….$".contains(c))
-            .collect()
+        plain(text).chars().filter(|&c| !c.is_whitespace() && !"\u{fffd}….$".contains(c)).collect()
     };
     let (shown, real) = (letters(text), letters(real));
     // A direction mark shows its text backwards.
     let backwards = has_hidden(text).then(|| shown.chars().rev().collect());
     // Folding case first would hide that `l` looks like `I`, and folding it last that `m` is `M`.
     let cases: [fn(&str) -> String; 3] = [str::to_owned, str::to_uppercase, str::to_lowercase];
-    let alike = |shown: String| cases.iter().any(|case| skeleton(&case(&shown)).eq(skeleton(&case(&real))));
+    let alike = |shown: String| cases.iter().any(|case| skeleton(&case(&shown)) == skeleton(&case(&real)));
     [shown].into_iter().chain(backwards).any(alike)
 }
 

@@ -12,6 +12,7 @@ mod history;
 mod holders;
 mod identity;
 mod liquidity;
+mod lookalike;
 mod powers;
 mod proof;
 mod proxy;

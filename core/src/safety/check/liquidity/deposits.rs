@@ -14,6 +14,7 @@ use serde_json::json;
 use super::{super::history::accounts_in, stake::Asset};
 use crate::{
     chain::{Chain, ChainError, Host, Log, LogFilter, LogWindow},
+    sort::OrderBy,
     token::{erc20, holders},
     venue::{Created, Curve, Pool},
 };
@@ -126,7 +127,7 @@ fn largest_positions(logs: &[Log]) -> Vec<(Asset, &Log)> {
     }
     let mut open: Vec<_> =
         positions.into_iter().filter(|(_, (liquidity, _))| liquidity.is_positive()).collect();
-    open.sort_by_key(|&(_, (liquidity, _))| std::cmp::Reverse(liquidity));
+    open.order_by(|&(_, (liquidity, _))| std::cmp::Reverse(liquidity));
     open.into_iter().take(MAX_POSITIONS).map(|((asset, _), (_, log))| (asset, log)).collect()
 }
 

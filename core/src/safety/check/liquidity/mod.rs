@@ -24,6 +24,7 @@ use crate::{
     chain::{ChainError, Host},
     price::Market,
     sim::{Gap, Sim, World},
+    sort::OrderBy,
     text::{duration, percent},
     token::erc20,
     venue::{Curve, Pool},
@@ -193,7 +194,7 @@ fn weigh(mut sim: Sim<'_>, pool: &Pool, depth: U256, deposits: &Deposits) -> Vec
     }
     let mut weighed: Vec<(Stake, u32)> =
         stakes.drain(..).zip(worths).map(|(stake, worth)| (stake, share_bps(worth, whole))).collect();
-    weighed.sort_by_key(|&(_, bps)| std::cmp::Reverse(bps));
+    weighed.order_by(|&(_, bps)| std::cmp::Reverse(bps));
     let holding = |(stake, bps): (Stake, u32)| {
         Some(Holding { keeper: keeper(&sim, pool, &stake, depth, deposits)?, stake, bps })
     };

@@ -14,6 +14,7 @@ use super::{
     Inquiry,
 };
 use crate::{
+    sort::OrderBy,
     text::{count, duration, grouped, list, short_address},
     token::Token,
 };
@@ -40,7 +41,7 @@ pub(in super::super) fn strongest(harms: Vec<Harm>, stranger: Address) -> Vec<(A
             (actors.iter().copied().find(|&actor| actor != stranger).unwrap_or(stranger), actors.len(), harm)
         })
         .collect();
-    ranked.sort_by_key(|(actor, calls, harm)| {
+    ranked.order_by(|(actor, calls, harm)| {
         let fee = if harm.kind == FindingKind::FeeChange { harm.size } else { 0 };
         (harm.kind, Reverse(harm.severity), Reverse(fee), *calls, *actor != stranger, Reverse(harm.size))
     });

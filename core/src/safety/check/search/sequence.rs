@@ -9,7 +9,10 @@ use super::{
     Goal,
     probe::{Move, Outcome, QUICK, Tried, probe_now_or_later},
 };
-use crate::sim::{Persona, Sim};
+use crate::{
+    sim::{Persona, Sim},
+    sort::OrderBy,
+};
 
 const MAX_OPENINGS: usize = 64;
 /// Calls before the harmful one, as in: reclaim ownership, propose, execute.
@@ -33,7 +36,7 @@ pub(super) fn openings<'a>(goal: &dyn Goal, tried: &'a [Tried]) -> Vec<&'a Move>
             }
         }
     }
-    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked.order_by(|&(rank, _)| rank);
     ranked.into_iter().take(MAX_OPENINGS).map(|(_, first)| first).collect()
 }
 
