@@ -15,7 +15,7 @@ use crate::{
     CHAIN_ID, Chain, Deposit, Result, Venue,
     addresses::*,
     artifacts::{linked, literal, own, packaged},
-    standins,
+    b20, standins,
     tokens::{B20, TOKENS, Token, coins},
 };
 
@@ -67,6 +67,7 @@ pub(crate) async fn build(chain: &Chain) -> Result<()> {
         launch(chain, token).await?;
     }
     launch_coins(chain).await?;
+    b20::place(chain).await?;
     chain.set_code(B20, [0xef]).await
 }
 

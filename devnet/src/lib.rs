@@ -6,6 +6,7 @@
 pub mod addresses;
 mod anvil;
 mod artifacts;
+mod b20;
 mod background;
 mod cache;
 mod chain;
@@ -21,6 +22,7 @@ mod proxy;
 mod standins;
 mod tokens;
 
+pub use b20::B20List;
 pub use chain::{BASE_FEE, CHAIN_ID, Chain, Log, Receipt};
 pub use devnet::Devnet;
 pub use error::{Error, Result};

@@ -168,7 +168,9 @@ pub(crate) fn coins() -> [Coin; 3] {
 pub fn tokens() -> BTreeMap<&'static str, Address> {
     let own = TOKENS.iter().map(|token| (token.key, token.address));
     let launched = coins().map(|coin| (coin.key, coin.address));
-    own.chain(launched).chain([("weth", WETH), ("usdc", USDC), ("b20", B20)]).collect()
+    own.chain(launched)
+        .chain([("weth", WETH), ("usdc", USDC), ("b20", B20), ("b20-issued", crate::b20::ISSUED)])
+        .collect()
 }
 
 pub fn examples() -> Vec<Example> {

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod b20;
 mod blocks;
 mod cli;
 mod corpus;

@@ -14,6 +14,8 @@ mod reads;
 mod refusal;
 mod rpc;
 #[cfg(feature = "simulate")]
+mod simulate;
+#[cfg(feature = "simulate")]
 mod state;
 mod tx;
 
@@ -25,6 +27,8 @@ pub use logs::{Log, LogFilter, LogWindow};
 pub use pinned::Chain;
 pub use reads::Reads;
 pub use rpc::{Call, Reply, Rpc};
+#[cfg(feature = "simulate")]
+pub(crate) use simulate::Simulated;
 #[cfg(feature = "simulate")]
 pub(crate) use state::{Fetched, Slot, Wanted};
 pub use tx::Tx;

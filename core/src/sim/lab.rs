@@ -229,6 +229,6 @@ fn is_precompile(address: &Address) -> bool {
 }
 
 /// B20 tokens, their factory and their policy registry.
-pub(super) fn runs_in_node(address: Address) -> bool {
+pub(crate) fn runs_in_node(address: Address) -> bool {
     matches!(address[..2], [0xb2, _] | [0x84, 0x53]) && address[2..10] == [0; 8]
 }

@@ -12,7 +12,7 @@ mod tracer;
 mod world;
 
 pub(crate) use evm::Sim;
-pub(crate) use lab::{Gap, Lab};
+pub(crate) use lab::{Gap, Lab, runs_in_node};
 pub(crate) use receipt::{Comparison, Detail, Frame, Receipt};
 pub(crate) use snapshot::Persona;
-pub(crate) use world::World;
+pub(crate) use world::{PACE_SECONDS, World};

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Between one transaction and the next.
-pub(super) const PACE_SECONDS: u64 = 2;
+pub(crate) const PACE_SECONDS: u64 = 2;
 
 /// What has changed since the pinned block. Cloning it forks the future.
 #[derive(Clone, Debug)]
@@ -41,6 +41,12 @@ impl Default for World {
 }
 
 impl World {
+    /// Only the record of steps that ran elsewhere, without the state that they left.
+    pub(crate) fn recalling(steps: Vec<Step>) -> Self {
+        let link = |previous, step| Some(Arc::new(Link { step, previous }));
+        Self { last_step: steps.into_iter().fold(None, link), ..Self::default() }
+    }
+
     /// Seconds since the pinned block.
     pub(crate) fn elapsed(&self) -> u64 {
         self.elapsed

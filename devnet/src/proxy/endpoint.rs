@@ -104,6 +104,7 @@ impl Endpoint {
             (Ok(()), Some(head)) => lag::answer(head, &mut call, upstream).await,
             (Ok(()), None) => upstream.ask(&call.method, &call.params).await,
         };
+        let outcome = outcome.map(|result| rules::as_on_base(&call, result));
         wire::reply(call.id, outcome)
     }
 }

@@ -7,6 +7,7 @@ use super::{
     Logs, Overrides, Policy,
     wire::{Call, Refusal, Upstream, quantity},
 };
+use crate::b20;
 
 /// Anything that is neither here nor a switch in [`Policy`] is closed: tracing, cheats, accounts, filters.
 const ALWAYS_SERVED: [&str; 24] = [
@@ -63,6 +64,13 @@ pub(super) async fn admit(policy: &Policy, call: &mut Call, upstream: &Upstream)
         }
     }
     Ok(())
+}
+
+/// Base's node gives a B20 token's code as one byte, where anvil gives its stand-in's.
+pub(super) fn as_on_base(call: &Call, result: Value) -> Value {
+    let account = call.params.first().and_then(|account| account.as_str()?.parse().ok());
+    let is_token = call.method == "eth_getCode" && account.is_some_and(b20::has_prefix) && result != "0x";
+    if is_token { "0xef".into() } else { result }
 }
 
 async fn admit_logs(logs: Logs, call: &Call, upstream: &Upstream) -> Result<(), Refusal> {

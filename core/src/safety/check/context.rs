@@ -20,6 +20,18 @@ pub(super) struct Context<'a, H> {
 }
 
 impl<H: Host> Context<'_, H> {
+    /// The markets where ETH can buy the token, deepest first.
+    pub(super) fn reachable(&self) -> impl Iterator<Item = &Market> {
+        self.markets.iter().filter(|market| market.funding.is_some())
+    }
+
+    pub(super) fn deepest_reachable(&self) -> Result<&Market, &'static str> {
+        self.reachable().next().ok_or(match self.markets {
+            [] => "No pool was found, so no sale could be tested.",
+            _ => "No route leads from ETH to its pools, so no sale could be tested.",
+        })
+    }
+
     /// Contracts that do only what their well-known code says, and so control nothing.
     pub(super) fn machinery(&self) -> Vec<Address> {
         let network = self.chain.network();

@@ -8,7 +8,7 @@ use revm::bytecode::opcode::{CALL, DELEGATECALL};
 
 use super::{Controller, ControllerKind, search::is_dead};
 use crate::{
-    sim::{Persona, Sim},
+    sim::{Persona, Sim, runs_in_node},
     token::is_delegated_wallet,
 };
 
@@ -32,6 +32,10 @@ sol! {
 
 /// What a contract says, which may be a decoy. `None` if it does not say.
 pub(super) fn owner_of(sim: &Sim<'_>, contract: Address) -> Option<Address> {
+    // The B20 standard has no owner, and asking would end the run.
+    if runs_in_node(contract) {
+        return None;
+    }
     let asker = sim.persona(Persona::Stranger);
     sim.view(asker, contract, &ownerCall {}).or_else(|| sim.view(asker, contract, &getOwnerCall {}))
 }

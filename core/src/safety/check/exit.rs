@@ -75,6 +75,15 @@ impl Exit {
         exit
     }
 
+    /// One attempt to sell everything, and no other.
+    pub(super) fn at_once(sale: Result<Fill, Refusal>, proof: Proof) -> Self {
+        let tried = Self { first: Some(proof), ..Self::default() };
+        match sale {
+            Ok(fill) => Self { sales: vec![fill], sold_bps: BPS, ..tried },
+            Err(refusal) => Self { refusal: Some(refusal), ..tried },
+        }
+    }
+
     /// `None` if the exit was free of obstacles and charges.
     pub(super) fn witness(&self) -> Option<Witness> {
         let effect = match (&self.refusal, self.sales.first()) {

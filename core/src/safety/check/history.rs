@@ -35,6 +35,8 @@ pub(super) struct History {
     pub(super) payments: Vec<(Address, Address)>,
     /// Accounts that may hold a role: the deployer, and whoever is named by events other than transfers.
     pub(super) suspects: Vec<Address>,
+    /// Who was granted a role, once for each grant.
+    pub(super) grantees: Vec<Address>,
     /// Every holder of a role would be among `suspects`.
     pub(super) lists_roles: bool,
 }
@@ -65,11 +67,13 @@ impl History {
         let mut seen = BTreeSet::new();
         suspects.retain(|&suspect| seen.insert(suspect));
 
-        let lists_roles = complete && logs.iter().any(|log| signature(log) == RoleGranted::SIGNATURE_HASH);
+        let grants = logs.iter().filter(|log| signature(log) == RoleGranted::SIGNATURE_HASH);
+        let lists_roles = complete && grants.clone().next().is_some();
+        let grantees = grants.filter_map(|log| log.topics.get(2).copied().map(Address::from_word)).collect();
         let transfers =
             logs.iter().rev().filter_map(|log| erc20::Transfer::decode_raw_log(&log.topics, &log.data).ok());
         let payments = transfers.map(|transfer| (transfer.to, transfer.from)).collect();
-        Ok(Self { complete, from_block, holders, payments, suspects, lists_roles })
+        Ok(Self { complete, from_block, holders, payments, suspects, grantees, lists_roles })
     }
 }
 

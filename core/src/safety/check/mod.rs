@@ -1,5 +1,6 @@
 //! The experiments behind a report.
 
+mod b20;
 mod charges;
 mod conditions;
 mod context;

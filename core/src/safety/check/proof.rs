@@ -32,6 +32,11 @@ impl Proof {
         Self { world: sim.world.clone(), balances, dead_end: sim.persona(Persona::DeadEnd) }
     }
 
+    /// What the node made of `steps`.
+    pub(super) fn of_steps(steps: Vec<Step>, balances: Vec<Balance>) -> Self {
+        Self { world: World::recalling(steps), balances, dead_end: Address::ZERO }
+    }
+
     /// `sim`, followed by a sale, whether or not that works.
     pub(super) fn of_sale(sim: &Sim<'_>, trader: Trader, pool: &Pool, amount: U256) -> Self {
         let txs = trader.sale_txs(sim, pool, amount);

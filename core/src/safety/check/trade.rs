@@ -81,7 +81,7 @@ impl Trader {
     }
 
     /// `None` if the first pool on the way takes native ETH.
-    fn wrap(self, market: &Market, wei: U256) -> Option<Tx> {
+    pub(super) fn wrap(self, market: &Market, wei: U256) -> Option<Tx> {
         let first = market.funding.iter().flatten().next().unwrap_or(&market.pool);
         (first.base != ETHER).then(|| Tx::call(self.weth, &erc20::depositCall {}).paying(wei))
     }
@@ -92,7 +92,7 @@ impl Trader {
         pool.venue.approvals(pool.token, amount).into_iter().chain([swap]).collect()
     }
 
-    fn order(self, pool: &Pool, token_in: Address, amount_in: U256, timestamp: u64) -> Swap {
+    pub(super) fn order(self, pool: &Pool, token_in: Address, amount_in: U256, timestamp: u64) -> Swap {
         let token_out = if token_in == pool.token { pool.base } else { pool.token };
         let deadline = timestamp.saturating_add(DEADLINE_SECONDS);
         Swap { token_in, token_out, amount_in, min_out: U256::ZERO, recipient: self.wallet, deadline }

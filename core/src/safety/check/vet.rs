@@ -83,12 +83,11 @@ pub async fn vet<H: Host>(
     ]);
     let trader = Trader { wallet: lab.persona(Persona::Buyer), weth: chain.network().weth };
     let context = Context { chain: &chain, lab: &lab, token, markets: &survey.markets, trader };
+    let wei = wei_of(options.size, ether_usd);
     if runs_in_node {
-        let why =
-            "No sale was simulated: this is a B20 token, which runs inside Base's node and not in an EVM.";
-        draft.skip(&Topic::ALL[3..], why);
+        context.examine_b20(&draft, wei).await;
     } else {
-        context.examine(&draft, wei_of(options.size, ether_usd)).await;
+        context.examine(&draft, wei).await;
     }
     Ok(draft.finish())
 }
@@ -145,6 +144,12 @@ impl<H: Host> Context<'_, H> {
             .await
             .map_err(|why| draft.skip(&[Topic::Buy, Topic::Transfer, Topic::Sell], &why))
             .ok()?;
+        self.report_figures(draft, &trial);
+        draft.add([trial.buying(self.token), trial.sending(), trial.selling(self.token)]);
+        Some(trial)
+    }
+
+    pub(super) fn report_figures(&self, draft: &Draft<'_>, trial: &Trial) {
         draft.edit(|report| {
             (report.buy_tax_bps, report.sell_tax_bps) = (Some(trial.buy_tax_bps()), trial.sell_tax_bps());
             report.transfer_tax_bps = trial.transfer_tax_bps();
@@ -154,18 +159,12 @@ impl<H: Host> Context<'_, H> {
                 report.pools.iter_mut().filter(|pool| pool.hook.is_some() && pool.id == trip.pool.id);
             traded.for_each(|pool| pool.fee_bps = trip.pool.fee_bps);
         });
-        draft.add([trial.buying(self.token), trial.sending(), trial.selling(self.token)]);
-        Some(trial)
     }
 
     /// The main trial, or why there was none.
     async fn try_trade(&self, wei: U256) -> Result<Trial, String> {
-        let reachable: Vec<Market> =
-            self.markets.iter().filter(|market| market.funding.is_some()).cloned().collect();
-        let deepest = reachable.first().ok_or(match self.markets {
-            [] => "No pool was found, so no sale could be tested.",
-            _ => "No route leads from ETH to its pools, so no sale could be tested.",
-        })?;
+        let reachable: Vec<Market> = self.reachable().cloned().collect();
+        let deepest = self.deepest_reachable()?;
         let mut contracts = Wanted::default();
         contracts.accounts.extend([deepest.pool.address, deepest.pool.venue.router(), deepest.pool.token]);
         let stand_in = Trader { wallet: self.chain.network().multicall, ..self.trader };

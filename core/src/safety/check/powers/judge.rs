@@ -29,7 +29,7 @@ const NOTICEABLE_BPS: u32 = 50;
 /// A fee that cannot pass this is capped low.
 const LOW_FEE_CAP_BPS: u32 = 2_500;
 /// A mint that cannot pass this share of the supply is small.
-const SMALL_MINT_BPS: u64 = 100;
+pub(in super::super) const SMALL_MINT_BPS: u64 = 100;
 const MAX_WATCHED: usize = 14;
 
 /// One holder's balance on either side of a call.

@@ -12,6 +12,7 @@ use alloy::{
 };
 
 pub(super) use describe::{Power, strongest};
+pub(super) use judge::SMALL_MINT_BPS;
 
 use super::{
     ControllerKind, FindingKind, Purpose, Severity,

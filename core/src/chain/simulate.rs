@@ -1,0 +1,48 @@
+//! Transactions run by the node itself, for what no other EVM can run.
+
+use alloy::primitives::{Bytes, Log};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Call, Chain, ChainError, Host, block::quantity};
+
+const METHOD: &str = "eth_simulateV1";
+
+/// What one call did.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Simulated {
+    #[serde(deserialize_with = "quantity")]
+    status: u64,
+    #[serde(deserialize_with = "quantity")]
+    pub(crate) gas_used: u64,
+    pub(crate) return_data: Bytes,
+    #[serde(default)]
+    pub(crate) logs: Vec<Log>,
+}
+
+#[derive(Deserialize)]
+struct SimulatedBlock {
+    calls: Vec<Simulated>,
+}
+
+impl Simulated {
+    pub(crate) fn ok(&self) -> bool {
+        self.status == 1
+    }
+}
+
+impl<H: Host> Chain<'_, H> {
+    /// Runs each future, a list of the method's `blockStateCalls`, from the pinned block. Gives its calls in
+    /// order. Nothing is validated, so any account can send and gas is free.
+    pub(crate) async fn simulate(&self, futures: Vec<Value>) -> Result<Vec<Vec<Simulated>>, ChainError> {
+        let call =
+            |blocks| Call::new(METHOD, json!([{ "blockStateCalls": blocks }, self.tag()])).relying_on(METHOD);
+        let mut outcomes = Vec::new();
+        for reply in self.rpc.send(&futures.into_iter().map(call).collect::<Vec<_>>()).await {
+            let blocks: Vec<SimulatedBlock> = reply.decode()?;
+            outcomes.push(blocks.into_iter().flat_map(|block| block.calls).collect());
+        }
+        Ok(outcomes)
+    }
+}
