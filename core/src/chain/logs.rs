@@ -50,7 +50,9 @@ impl<H: Host> Chain<'_, H> {
                 Err(refusal) => refusal,
             };
             let message = match &refusal {
-                ChainError::Refused { message, .. } if narrowings < MAX_NARROWINGS => message.to_lowercase(),
+                ChainError::Refused { message, .. } if narrowings < MAX_NARROWINGS => {
+                    message.to_ascii_lowercase()
+                }
                 _ => return Err(refusal),
             };
             width = match named_range(&message, width) {

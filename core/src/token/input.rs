@@ -164,7 +164,7 @@ fn from_link(link: &str) -> Result<Subject, InputError> {
     let path = words(path);
     let chain_parameter = query.split('&').filter_map(|pair| pair.strip_prefix("chain=")).flat_map(words);
     let labels: Vec<String> =
-        path.iter().cloned().chain(chain_parameter).map(|word| word.to_lowercase()).collect();
+        path.iter().cloned().chain(chain_parameter).map(|word| word.to_ascii_lowercase()).collect();
     let has = |word: &str| labels.iter().any(|label| label == word);
     // A link to Base may mention Ether as an asset; a test network is never Base.
     let on_base = (has("base") || has("basescan")) && !has("sepolia") && !has("goerli");

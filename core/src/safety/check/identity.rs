@@ -2,7 +2,7 @@
 
 use super::{
     FindingKind, Severity, Status,
-    lookalike::{plain, skeleton},
+    lookalike::confusable,
     section::{Section, Topic},
 };
 use crate::{
@@ -55,16 +55,8 @@ fn has_hidden(text: &str) -> bool {
 }
 
 fn looks_like(text: &str, real: &str) -> bool {
-    let letters = |text: &str| -> String {
-        plain(text).chars().filter(|&c| !c.is_whitespace() && !"\u{fffd}….$".contains(c)).collect()
-    };
-    let (shown, real) = (letters(text), letters(real));
     // A direction mark shows its text backwards.
-    let backwards = has_hidden(text).then(|| shown.chars().rev().collect());
-    // Folding case first would hide that `l` looks like `I`, and folding it last that `m` is `M`.
-    let cases: [fn(&str) -> String; 3] = [str::to_owned, str::to_uppercase, str::to_lowercase];
-    let alike = |shown: String| cases.iter().any(|case| skeleton(&case(&shown)) == skeleton(&case(&real)));
-    [shown].into_iter().chain(backwards).any(alike)
+    confusable(text, real) || has_hidden(text) && confusable(&text.chars().rev().collect::<String>(), real)
 }
 
 #[cfg(test)]
@@ -85,11 +77,14 @@ mod tests {
             "ÚSDC",
             "U S D C",
             "$USDC",
+            "USDC…",
+            "u\u{455}d\u{441}",
+            "USDC\u{301}",
         ] {
             assert!(looks_like(&printable(fake, 24), "USDC"), "{fake}");
         }
         assert!(looks_like("DAl", "DAI") && looks_like("Z0RA", "ZORA"));
-        for other in ["USDT", "aUSDC", "CDSU", ""] {
+        for other in ["USDT", "aUSDC", "CDSU", "USDC币", ""] {
             assert!(!looks_like(other, "USDC"), "{other}");
         }
     }

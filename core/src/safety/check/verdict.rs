@@ -97,7 +97,7 @@ fn sellable(report: &Report, gravest: Option<&Finding>, all_checked: bool) -> St
         Some(finding) if finding.kind != FindingKind::Tax || taxes.is_empty() => {
             let summary = in_own_words(finding);
             let mut letters = summary.chars();
-            let first: String = letters.next().into_iter().flat_map(char::to_lowercase).collect();
+            let first: String = letters.next().into_iter().map(|c| c.to_ascii_lowercase()).collect();
             format!("It can be sold today{taxes}, but {first}{}", letters.as_str())
         }
         _ => format!("It can be sold today{taxes}."),
