@@ -5,12 +5,12 @@
 pub mod amount;
 pub mod chain;
 pub mod edge;
+mod lean;
 pub mod network;
 pub mod price;
 pub mod safety;
 #[cfg(feature = "simulate")]
 mod sim;
-mod sort;
 pub mod text;
 pub mod token;
 pub mod venue;

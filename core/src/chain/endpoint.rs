@@ -1,9 +1,6 @@
 //! One endpoint: its URL, what has been learned about it, and a single exchange with it.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -45,7 +42,7 @@ pub(super) struct Learned {
     /// Failures since the last success. The endpoint with the fewest is asked first.
     pub(super) strikes: u32,
     /// Methods that it never serves, with its words.
-    pub(super) unsupported: BTreeMap<&'static str, String>,
+    pub(super) unsupported: Vec<(&'static str, String)>,
 }
 
 #[derive(Deserialize)]
@@ -63,7 +60,7 @@ impl Endpoint {
             batch_limit: FIRST_BATCH_LIMIT,
             chain_checked: false,
             strikes: 0,
-            unsupported: BTreeMap::new(),
+            unsupported: Vec::new(),
         };
         Ok(Self { url: check_url(url)?, learned: Mutex::new(learned) })
     }

@@ -6,7 +6,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     sync::{MutexGuard, PoisonError},
 };
 
@@ -18,7 +18,7 @@ use alloy::{
 use serde_json::json;
 
 use super::{BlockRef, Call, Chain, ChainError, Host, Reply};
-use crate::network::Network;
+use crate::{lean::add_new, network::Network};
 
 /// Keeps one `aggregate3` well inside the gas that endpoints give an `eth_call`.
 const CALLS_PER_MULTICALL: usize = 250;
@@ -166,10 +166,10 @@ impl<H: Host> Chain<'_, H> {
 
 /// Groups reads into those that can travel in one call.
 fn bundle(missing: Vec<Read>) -> Vec<Vec<Read>> {
-    let mut seen = BTreeSet::new();
+    let mut seen = Vec::new();
     let mut bundles = Vec::new();
     let mut calls: BTreeMap<Option<Address>, Vec<Read>> = BTreeMap::new();
-    for read in missing.into_iter().filter(|read| seen.insert(read.clone())) {
+    for read in missing.into_iter().filter(|read| add_new(&mut seen, read)) {
         match read {
             Read::Code(_) => bundles.push(vec![read]),
             Read::Call { to, trusted, .. } => calls.entry((!trusted).then_some(to)).or_default().push(read),

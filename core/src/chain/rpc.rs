@@ -6,7 +6,7 @@ use std::{
 };
 
 use alloy::primitives::U64;
-use futures::{StreamExt, future::join_all, stream};
+use futures::{StreamExt, stream};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -15,7 +15,10 @@ use super::{
     endpoint::{Endpoint, Outcome},
     refusal::Refusal,
 };
-use crate::network::Network;
+use crate::{
+    lean::{add_new, join_all},
+    network::Network,
+};
 
 /// What a browser allows one HTTP/1.1 host.
 const PARALLEL_REQUESTS: usize = 6;
@@ -147,7 +150,9 @@ impl<H: Host> Rpc<H> {
         let mut best: Option<(u32, usize)> = None;
         for (index, endpoint) in self.endpoints.iter().enumerate() {
             let learned = endpoint.learned();
-            if let Some(message) = learned.unsupported.get(errand.call.feature()) {
+            if let Some((_, message)) =
+                learned.unsupported.iter().find(|(feature, _)| *feature == errand.call.feature())
+            {
                 if errand.result == Err(ChainError::NoEndpoint) {
                     errand.result = Err(refused(endpoint, errand.call, message.clone()));
                 }
@@ -225,7 +230,7 @@ impl Errand<'_> {
                 Err(ChainError::Unavailable { endpoint: endpoint.name(), cause })
             }
             Err(Refusal::Unsupported(message)) => {
-                endpoint.learned().unsupported.insert(self.call.feature(), message.clone());
+                add_new(&mut endpoint.learned().unsupported, &(self.call.feature(), message.clone()));
                 Err(refused(endpoint, self.call, message))
             }
             Err(Refusal::Declined(message)) => {

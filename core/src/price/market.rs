@@ -6,7 +6,7 @@ use super::{PoolSummary, oracle};
 use crate::{
     amount::Figure,
     chain::Reads,
-    sort::OrderBy,
+    lean::OrderBy,
     token::{ETHER, Token},
     venue::{self, Pool, PoolKey},
 };

@@ -8,7 +8,7 @@ use alloy::{
 };
 
 use super::erc20;
-use crate::{chain::Log, sort::OrderBy};
+use crate::{chain::Log, lean::OrderBy};
 
 /// Everyone who received a token in these logs, by what they kept, most first. A token can lie in its logs,
 /// so this only says whose balance to look at.

@@ -18,9 +18,9 @@ use super::{
 use crate::{
     amount::{Figure, mul_div_down, portion_down, shortfall_bps},
     chain::Host,
+    lean::OrderBy,
     price::Market,
     sim::{Persona, Sim, World},
-    sort::OrderBy,
     text::{count, duration, percent},
 };
 

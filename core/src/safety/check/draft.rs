@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     chain::{Chain, Host},
+    lean::OrderBy,
     price::{Market, Survey},
-    sort::OrderBy,
 };
 
 /// Checks run side by side, so they share this and add to it as each finishes.

@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     amount::{BPS, portion_down, share_bps},
+    lean::OrderBy,
     sim::Sim,
-    sort::OrderBy,
     text::percent,
     venue::Pool,
 };

@@ -17,8 +17,8 @@ use super::{
 use crate::{
     amount::{portion_down, share_bps},
     chain::Host,
+    lean::OrderBy,
     sim::{Sim, World},
-    sort::OrderBy,
     text::{count, grouped, percent},
     token::erc20,
 };

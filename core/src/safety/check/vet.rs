@@ -1,7 +1,11 @@
 //! Runs the checks, side by side where they can, and reports each as it finishes.
 
 use alloy::primitives::{Address, U256};
-use futures::{future::OptionFuture, join};
+use futures::{
+    FutureExt,
+    future::{LocalBoxFuture, OptionFuture},
+    join,
+};
 
 use super::{
     Report, Size,
@@ -20,6 +24,7 @@ use super::{
 use crate::{
     amount::Figure,
     chain::{Chain, ChainError, Host, Rpc, Wanted},
+    lean::join_all,
     price::{Market, Survey, ether_usd},
     sim::{Lab, Persona, World},
     token::{LookupError, Subject, is_b20},
@@ -84,11 +89,11 @@ pub async fn vet<H: Host>(
     let trader = Trader { wallet: lab.persona(Persona::Buyer), weth: chain.network().weth };
     let context = Context { chain: &chain, lab: &lab, token, markets: &survey.markets, trader };
     let wei = wei_of(options.size, ether_usd);
-    if runs_in_node {
-        context.examine_b20(&draft, wei).await;
-    } else {
-        context.examine(&draft, wei).await;
-    }
+    let examination = match runs_in_node {
+        true => context.examine_b20(&draft, wei).boxed_local(),
+        false => context.examine(&draft, wei).boxed_local(),
+    };
+    examination.await;
     Ok(draft.finish())
 }
 
@@ -135,7 +140,10 @@ impl<H: Host> Context<'_, H> {
                 (Some(Ok(_)), None) => Section::unknown(Topic::Holders, &no_sale),
             }]);
         };
-        join!(conditions, powers, liquidity, holders);
+        // Boxed, or they compile into one vast function, which compresses badly.
+        let checks: [LocalBoxFuture<'_, ()>; 4] =
+            [Box::pin(conditions), Box::pin(powers), Box::pin(liquidity), Box::pin(holders)];
+        join_all(checks).await;
     }
 
     async fn trade(&self, draft: &Draft<'_>, wei: U256) -> Option<Trial> {

@@ -5,11 +5,11 @@ use alloy::{
     sol,
     sol_types::SolEvent,
 };
-use futures::future::try_join_all;
 
 use super::PoolKey;
 use crate::{
     chain::{Chain, ChainError, Host, LogFilter},
+    lean::join_all,
     token::ETHER,
     venue::Venue,
 };
@@ -47,7 +47,8 @@ impl Created {
                 LogFilter { address: venue.pool_manager, topics }
             })
         });
-        let windows = try_join_all(filters.map(|filter| async move { chain.logs(&filter).await })).await?;
+        let windows = join_all(filters.map(|filter| async move { chain.logs(&filter).await })).await;
+        let windows = windows.into_iter().collect::<Result<Vec<_>, _>>()?;
 
         let logs = windows.iter().flat_map(|window| &window.logs);
         let events = logs.filter_map(|log| Initialize::decode_raw_log(&log.topics, &log.data).ok());

@@ -7,14 +7,14 @@ use alloy::{
     sol,
     sol_types::SolEvent,
 };
-use futures::{future::join_all, join};
+use futures::join;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{super::history::accounts_in, stake::Asset};
 use crate::{
     chain::{Chain, ChainError, Host, Log, LogFilter, LogWindow},
-    sort::OrderBy,
+    lean::{OrderBy, join_all},
     token::{erc20, holders},
     venue::{Created, Curve, Pool},
 };

@@ -22,9 +22,9 @@ use super::{
 use crate::{
     amount::{BPS, share_bps},
     chain::{ChainError, Host},
+    lean::OrderBy,
     price::Market,
     sim::{Gap, Sim, World},
-    sort::OrderBy,
     text::{duration, percent},
     token::erc20,
     venue::{Curve, Pool},

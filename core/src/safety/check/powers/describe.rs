@@ -14,7 +14,7 @@ use super::{
     Inquiry,
 };
 use crate::{
-    sort::OrderBy,
+    lean::OrderBy,
     text::{count, duration, grouped, list, short_address},
     token::Token,
 };

@@ -14,6 +14,7 @@ use super::super::{
 use crate::{
     amount::{portion_down, shortfall_bps},
     chain::{Slot, Tx},
+    lean::set_of,
     sim::{Persona, Receipt, Sim, World},
     token::{Token, erc20},
     venue::Pool,
@@ -207,7 +208,7 @@ impl Stage {
             sim.preview(buyer.wallet, &Tx::call(token, &erc20::balanceOfCall { holder: buyer.wallet })),
         );
         let supply = sim.view(buyer.wallet, token, &erc20::totalSupplyCall {}).unwrap_or_default().max(held);
-        let reads = receipts.iter().flat_map(Receipt::slots_read).collect();
+        let reads = set_of(receipts.iter().flat_map(Receipt::slots_read));
         let values = Values { payload: self.values.payload.clone(), ..self.values_in(sim, held, supply) };
         Self {
             world: sim.world.clone(),

@@ -1,12 +1,13 @@
 //! Every account that might hold a power: named in comparisons, getters, storage, code or logs.
 
-use std::collections::BTreeSet;
-
 use alloy::primitives::{Address, Bytes, U256};
 use revm::bytecode::opcode::{PUSH0, PUSH32};
 
 use super::{Brief, Values, function::words, gate::Gate};
-use crate::sim::{Persona, Sim};
+use crate::{
+    lean::OrderBy,
+    sim::{Persona, Sim},
+};
 
 const MAX_CAST: usize = 48;
 /// How many members of a list to ask a getter for.
@@ -65,8 +66,11 @@ pub(super) fn gather(
 
 /// The names of roles that functions ask for.
 pub(super) fn labels(gates: &[Gate]) -> Vec<U256> {
-    let labels: BTreeSet<U256> = gates.iter().flat_map(|gate| gate.labels.clone()).collect();
-    labels.into_iter().take(MAX_ROLES).collect()
+    let mut labels: Vec<U256> = gates.iter().flat_map(|gate| gate.labels.clone()).collect();
+    labels.order_by(|&label| label);
+    labels.dedup();
+    labels.truncate(MAX_ROLES);
+    labels
 }
 
 /// Asks getters that take numbers for the members of lists, trying each role.

@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     chain::{Slot, Tx},
+    lean::set_of,
     sim::{Persona, Receipt, Sim},
     token::erc20,
 };
@@ -169,7 +170,7 @@ impl Gate {
     /// Whether `caller`'s plain calls read anything that `step` wrote.
     pub(super) fn notices(&self, sim: &Sim<'_>, caller: Address, step: &Move) -> bool {
         let mut samples = self.samples.iter().filter(|_| self.looks_up_caller);
-        samples.any(|(tx, ..)| step.touches(&sim.preview(caller, tx).slots_read().collect()))
+        samples.any(|(tx, ..)| step.touches(&set_of(sim.preview(caller, tx).slots_read())))
     }
 
     /// Functions that only a named caller is dispatched to, as a transparent proxy does for its admin. They
@@ -220,6 +221,6 @@ impl Gate {
 }
 
 fn own_slots(ours: &Receipt, theirs: &Receipt) -> BTreeSet<Slot> {
-    let shared: BTreeSet<Slot> = theirs.slots_read().collect();
-    ours.slots_read().filter(|slot| !shared.contains(slot) && slot.1.bit_len() > 64).collect()
+    let shared = set_of(theirs.slots_read());
+    set_of(ours.slots_read().filter(|slot| !shared.contains(slot) && slot.1.bit_len() > 64))
 }

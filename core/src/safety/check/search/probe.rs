@@ -1,6 +1,6 @@
 //! Calls one function with many arguments, learning better ones from what the code compares them with.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use alloy::primitives::{Address, U256};
 
@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     chain::{Slot, Tx},
+    lean::add_new,
     sim::{Detail, Persona, Receipt, Sim},
 };
 
@@ -191,11 +192,11 @@ fn probe_with(
 ) -> Outcome {
     let mut outcome = Outcome::default();
     let mut observed: Vec<Detail> = Vec::new();
-    let (mut tried, mut effects) = (BTreeSet::new(), BTreeSet::new());
-    let mut paths: BTreeMap<u64, Detail> = BTreeMap::new();
+    let (mut tried, mut effects) = (Vec::new(), Vec::new());
+    let mut paths: Vec<Detail> = Vec::new();
     for _ in 0..PASSES {
         let mut hints = Hints::new(choices.len());
-        for row in rows(&choices, limit).into_iter().filter(|row| tried.insert(row.clone())) {
+        for row in rows(&choices, limit).into_iter().filter(|row| add_new(&mut tried, row)) {
             let tx = function.tx(&row, goal.values());
             let (receipt, after) = sim.attempt(caller, &tx);
             outcome.calls += 1;
@@ -208,7 +209,7 @@ fn probe_with(
             }
             // Judging costs far more than calling, and would be wasted on a run that lacks state.
             if let Some(after) =
-                after.filter(|_| effects.insert(receipt.writes.clone()) && !sim.is_guessing())
+                after.filter(|_| add_new(&mut effects, &receipt.writes) && !sim.is_guessing())
             {
                 let judgement = goal.judge(sim, &after, &receipt);
                 if judgement.harms.is_empty() && !judgement.moved_tokens {
@@ -227,9 +228,9 @@ fn probe_with(
                 }
                 judgement.harms.into_iter().for_each(|harm| outcome.keep_worst(harm));
             }
-            match paths.get(&receipt.detail.path) {
+            match paths.iter().find(|known| known.path == receipt.detail.path) {
                 Some(alike) => hints.learn(&choices, &row, &receipt.detail, alike, false),
-                None => drop(paths.insert(receipt.detail.path, receipt.detail)),
+                None => paths.push(receipt.detail),
             }
             if outcome.calls == HOPELESS_AFTER && !outcome.worked && paths.len() == 1 && hints.is_empty() {
                 return outcome;

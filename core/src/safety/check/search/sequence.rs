@@ -10,8 +10,8 @@ use super::{
     probe::{Move, Outcome, QUICK, Tried, probe_now_or_later},
 };
 use crate::{
+    lean::OrderBy,
     sim::{Persona, Sim},
-    sort::OrderBy,
 };
 
 const MAX_OPENINGS: usize = 64;
