@@ -24,6 +24,34 @@ const WORKER: &str = "capo_edge";
 pub(crate) const WASM_PACKAGES: [&str; 8] =
     ["--target", WASM_TARGET, "-p", APP, "-p", SIMULATOR, "-p", "capo-edge"];
 
+const RUSTC_SIZE_FLAGS: [&str; 8] = [
+    // Leptos then compiles a view once for each kind of element, and not for each shape of tree.
+    "--cfg=erase_components",
+    // A value moves by one instruction, and not by a load and a store for every eight bytes.
+    "-Cllvm-args=-max-store-memcpy=1",
+    "-Cllvm-args=-max-store-memmove=1",
+    "-Cllvm-args=-max-store-memset=1",
+    "-Ctarget-feature=+simd128",
+    // LLVM's usual costs for `opt-level = "z"`, divided by five. Its fixed allowance for a function with one
+    // caller then covers evmole's entry point, and the analyses that Capo never asks for fall away.
+    "-Cllvm-args=-inline-instr-cost=1",
+    "-Cllvm-args=-inline-call-penalty=5",
+    "-Cllvm-args=-inline-threshold=1",
+];
+
+/// Chosen by the size after Brotli, which likes small, similar functions side by side.
+const WASM_OPT_FLAGS: [&str; 9] = [
+    "-Os",
+    "--skip-pass=local-cse",
+    "--skip-pass=code-folding",
+    "--one-caller-inline-max-function-size=30",
+    "--reorder-functions-by-name",
+    "--low-memory-unused",
+    "--zero-filled-memory",
+    "--strip-debug",
+    "--strip-producers",
+];
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Profile {
     /// What ships.
@@ -50,7 +78,7 @@ pub(crate) fn site_and_worker(profile: Profile) -> Result {
     let mut compile = cargo("build");
     compile.args(WASM_PACKAGES);
     if profile == Profile::Release {
-        compile.args(["--profile", "wasm", "--config", &hide_machine_paths()]);
+        compile.args(["--profile", "wasm", "--config", &release_flags()]);
     }
     compile.run()?;
 
@@ -65,8 +93,8 @@ pub(crate) fn site_and_worker(profile: Profile) -> Result {
     files::mirror(&[(worker?, "")], &target("worker"))
 }
 
-/// Cargo configuration that keeps this machine's folders out of the panic messages in the wasm.
-fn hide_machine_paths() -> String {
+/// Cargo configuration for a small wasm, with none of this machine's folders in its panic messages.
+fn release_flags() -> String {
     let home = env::home_dir();
     let cargo_home =
         env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(home.as_ref()?.join(".cargo")));
@@ -75,6 +103,7 @@ fn hide_machine_paths() -> String {
     let flags: serde_json::Value = folders
         .into_iter()
         .filter_map(|(folder, name)| Some(format!("--remap-path-prefix={}={name}", folder?.display())))
+        .chain(RUSTC_SIZE_FLAGS.map(String::from))
         .collect();
     // A JSON array of strings is also a TOML one.
     format!("target.{WASM_TARGET}.rustflags={flags}")
@@ -121,7 +150,7 @@ impl Bundler {
         let mut shrink;
         if self.profile == Profile::Release && name != WORKER {
             shrink = self.npm.program("wasm-opt");
-            shrink.arg(bindings.join(&module)).args(["-Oz", "--strip-debug", "--strip-producers", "-o"]);
+            shrink.arg(bindings.join(&module)).args(WASM_OPT_FLAGS).arg("-o");
         } else {
             shrink = Command::new("mv");
             shrink.arg(bindings.join(&module));
@@ -145,4 +174,11 @@ pub(crate) fn devnet() -> Result {
     contracts()?;
     progress::step("Compiling the devnet");
     cargo("build").args(["-p", "capo-devnet"]).run()
+}
+
+/// The browser tests compare the app's answers with the CLI's.
+pub(crate) fn devnet_and_cli() -> Result {
+    contracts()?;
+    progress::step("Compiling the devnet and the CLI");
+    cargo("build").args(["-p", "capo-devnet", "-p", "capo"]).run()
 }
