@@ -3,17 +3,17 @@
 use alloy::primitives::U256;
 
 use super::{
-    FindingKind::{self, BadPool, CannotSell, Limit, Rebase, Tax},
+    FindingKind::{self, BadPool, CannotSell, Limit, PoolFee, Rebase, Tax},
     Severity::{self, Caution, Note, Scam},
     Status, Witness,
     context::Context,
-    describe::{pool_name, stuck},
+    describe::pool_name,
     exit::{DAY, Exit, MINUTE, MONTH, WAITS, first_where},
     fee_swap,
     section::{Section, Topic},
-    trade::{Refusal, Trader},
+    trade::Refusal,
     trade_count,
-    trial::{Position, RUINOUS_TAX_BPS},
+    trial::{Position, RUINOUS_LOSS_BPS, RUINOUS_TAX_BPS},
 };
 use crate::{
     amount::{Figure, mul_div_down, portion_down, shortfall_bps},
@@ -21,16 +21,19 @@ use crate::{
     lean::OrderBy,
     price::Market,
     sim::{Persona, Sim, World},
-    text::{count, duration, percent},
+    text::{duration, percent},
 };
 
 /// A difference in cost that rounding and price impact do not explain.
 const NOTICEABLE_BPS: u32 = 200;
+/// A hook's fee may follow volatility, by less than this.
+const FEE_SWING_BPS: u32 = 1_000;
 /// Purchases of these shares of the pool are tried: an ordinary large one, and a whale's.
 const LARGE_BPS: [u32; 2] = [100, 1_000];
 /// 15 ETH. More would cross too many ticks of a deep pool to be worth fetching.
 const LARGEST_WEI: u64 = 15_000_000_000_000_000_000;
 const OTHER_POOLS: usize = 2;
+const YEAR: u64 = 365 * DAY;
 
 /// What one variation showed.
 pub(super) struct Observation {
@@ -50,7 +53,7 @@ impl<H: Host> Context<'_, H> {
             Box::new(|sim| trade_count::closes(sim, position)),
             Box::new(|sim| after_fee_swap(sim, position)),
         ];
-        let fine = "It still sells after an hour, a day and a month, and after many more trades.";
+        let fine = "It still sells after an hour, a day, a month and a year, and after many more trades.";
         self.vary(Topic::Later, &variations, fine).await
     }
 
@@ -100,25 +103,26 @@ impl Observation {
 
     /// What is wrong with `exit`, compared with the `usual` one. `when` begins the sentence.
     pub(super) fn of_exit(when: &str, exit: &Exit, usual: &Exit) -> Option<Self> {
-        let tax = exit.tax_bps().unwrap_or(0);
-        let (kind, severity, what) = if !exit.is_out() {
-            (CannotSell, Scam, format!("it is {}", stuck(exit)))
+        let (tax, fee) = (exit.tax_bps().unwrap_or(0), exit.fee_bps().unwrap_or(0));
+        let graded = |kind, is_ruinous| if is_ruinous { (CannotSell, Scam) } else { (kind, Caution) };
+        let ((kind, severity), what) = if !exit.is_out() {
+            ((CannotSell, Scam), format!("it cannot be {}", exit.stuck()))
         } else if tax >= usual.tax_bps().unwrap_or(0) + NOTICEABLE_BPS {
-            let severity = if tax >= RUINOUS_TAX_BPS { Scam } else { Caution };
-            (Tax, severity, format!("the token keeps {} of a sale", percent(tax)))
-        } else if let (Some(Refusal(why)), None) = (&exit.refusal, &usual.refusal) {
-            let waiting =
-                if exit.waited > 0 { format!(" and up to {}", duration(exit.waited)) } else { String::new() };
             (
-                Limit,
-                Caution,
-                format!("getting out takes {}{waiting}: {why}", count(exit.sales.len() as u64, "sale")),
+                (Tax, graded(Tax, tax >= RUINOUS_TAX_BPS).1),
+                format!("the token keeps {} of a sale", percent(tax)),
             )
+        } else if fee >= usual.fee_bps().unwrap_or(0) + FEE_SWING_BPS {
+            (graded(PoolFee, fee >= RUINOUS_LOSS_BPS), format!("its pool keeps {} of a sale", percent(fee)))
+        } else if exit.shrunk_bps >= usual.shrunk_bps + NOTICEABLE_BPS {
+            let gone = format!("{} of the buyer's balance is gone", percent(exit.shrunk_bps));
+            (graded(Rebase, exit.shrunk_bps >= RUINOUS_TAX_BPS), gone)
+        } else if let (Some(Refusal(why)), None) = (&exit.refusal, &usual.refusal) {
+            ((Limit, Caution), format!("getting out takes {}: {why}", exit.effort()))
         } else {
             return None;
         };
-        let summary = format!("{when}, {what}.").replace("it is not sold", "it cannot be sold");
-        Some(Self { kind, severity, witness: exit.witness(), summary })
+        Some(Self { kind, severity, witness: exit.witness(), summary: format!("{when}, {what}.") })
     }
 
     /// A trap for some buyers that is no trap for an ordinary one.
@@ -139,10 +143,13 @@ fn waiting(sim: &Sim<'_>, position: &Position) -> Option<Observation> {
     let is_ruinous = |exit: &Exit| position.is_ruined_by(exit) || lost(exit) >= RUINOUS_TAX_BPS;
     let exits = WAITS.map(exit_after);
     let Some(index) = (1..WAITS.len()).find(|&index| is_ruinous(&exits[index])) else {
-        let mut later = WAITS.iter().zip(&exits);
-        return later.find_map(|(&wait, exit)| {
+        let after = |wait, exit: &Exit| {
             Observation::of_exit(&format!("After {}", duration(wait)), exit, &usual)
-        });
+                .filter(|seen| seen.kind != Rebase)
+        };
+        // A year in which nobody trades can break an honest token too.
+        let far_off = || after(YEAR, &exit_after(YEAR)).map(Observation::at_most_caution);
+        return WAITS.into_iter().zip(&exits).find_map(|(wait, exit)| after(wait, exit)).or_else(far_off);
     };
     let deadline = first_where(WAITS[index - 1], WAITS[index], |wait| is_ruinous(&exit_after(wait)));
     let (when, exit) = (format!("In about {}", duration(position.world.elapsed() + deadline)), &exits[index]);
@@ -162,7 +169,7 @@ fn drift(sim: &Sim<'_>, position: &Position) -> Option<Observation> {
         (0, _) => Some(Observation::new(Rebase, Note, "Balances grow by themselves.".into())),
         (lost, _) => {
             let summary =
-                format!("Balances shrink by themselves, by {} in {}.", percent(lost), duration(30 * DAY));
+                format!("Balances shrink by themselves, by {} in {}.", percent(lost), duration(MONTH));
             Some(Observation::new(Rebase, Caution, summary))
         }
     }
@@ -179,12 +186,12 @@ fn after_fee_swap(sim: &Sim<'_>, position: &Position) -> Option<Observation> {
 fn second_buyer(sim: &Sim<'_>, position: &Position) -> Option<Observation> {
     let mut sim = position.resume(sim);
     let usual = position.exit(sim.clone());
-    let second = Trader { wallet: sim.persona(Persona::Bystander), ..position.trader };
     sim.wait(MINUTE);
-    second.buy(&mut sim, &position.market, position.wei).ok()?;
+    let wallet = sim.persona(Persona::Bystander);
+    let second = position.repeat(&mut sim, wallet, position.wei).ok()?;
     let first_leaves = position.exit(sim.clone());
     Observation::of_exit("Once a second buyer arrives", &first_leaves, &usual).or_else(|| {
-        let second_leaves = Exit::attempt(&mut sim, second, &position.market.pool);
+        let second_leaves = second.leave(&mut sim);
         Observation::of_exit("For the second buyer", &second_leaves, &usual).or_else(|| {
             Observation::of_exit("Once another holder has sold", &position.exit(sim), &usual)
                 .filter(|seen| seen.kind != Limit)
@@ -195,17 +202,17 @@ fn second_buyer(sim: &Sim<'_>, position: &Position) -> Option<Observation> {
 fn in_two_parts(sim: &Sim<'_>, position: &Position) -> Option<Observation> {
     let mut sim = position.resume(sim);
     let usual = position.exit(sim.clone());
-    let held = position.trader.balance(&sim, position.token());
-    position.trader.sell(&mut sim, &position.market.pool, portion_down(held, 3_000)).ok()?;
-    Observation::of_exit("After a first, partial sale", &position.exit(sim), &usual)
+    let (mut rest, part) = (position.clone(), portion_down(position.purchase.received, 3_000));
+    position.trader.sell(&mut sim, &position.market.pool, part).ok()?;
+    rest.purchase.received -= part;
+    Observation::of_exit("After a first, partial sale", &rest.exit(sim), &usual)
 }
 
 fn smart_wallet(sim: &Sim<'_>, position: &Position) -> Option<Observation> {
     let mut start = position.start(sim);
-    let trader = Trader { wallet: start.deploy_smart_wallet(), ..position.trader };
+    let wallet = start.deploy_smart_wallet();
     // A token that refuses contracts at the door costs them nothing.
-    trader.buy(&mut start, &position.market, position.wei).ok()?;
-    let exit = Exit::attempt(&mut start, trader, &position.market.pool);
+    let exit = position.repeat(&mut start, wallet, position.wei).ok()?.exit(start);
     let usual = position.exit(position.resume(sim));
     Observation::of_exit("From a smart wallet", &exit, &usual).map(Observation::at_most_caution)
 }
@@ -224,15 +231,23 @@ fn sizes(sim: &Sim<'_>, position: &Position) -> Option<Observation> {
             |usd| usd.significant(2).dollars(),
         );
         let mut sim = position.start(sim);
-        if let Err(Refusal(why)) = position.trader.buy(&mut sim, market, wei) {
-            let summary = format!("A purchase of {size} fails: {why}.");
-            return (wei > position.wei && position.refusal.is_none())
-                .then(|| Observation::new(Limit, Caution, summary));
-        }
-        let exit = position.exit(sim);
-        let seen = Observation::of_exit(&format!("After a purchase of {size}"), &exit, &usual)?;
+        let other = match position.repeat(&mut sim, position.trader.wallet, wei) {
+            Ok(other) => other,
+            Err(Refusal(why)) => {
+                let summary = format!("A purchase of {size} fails: {why}.");
+                return (wei > position.wei && position.refusal.is_none())
+                    .then(|| Observation::new(Limit, Caution, summary));
+            }
+        };
+        let (exit, tax) = (other.exit(sim), other.purchase.tax_bps);
+        let seen =
+            Observation::of_exit(&format!("After a purchase of {size}"), &exit, &usual).or_else(|| {
+                let summary = format!("The token keeps {} of a purchase of {size}.", percent(tax));
+                (tax >= position.purchase.tax_bps + NOTICEABLE_BPS)
+                    .then(|| Observation::new(Tax, Caution, summary))
+            })?;
         // A cap on each sale only slows a large holder down.
-        let trapped = is_ordinary && (exit.sold_bps < 1_000 || seen.kind == Tax);
+        let trapped = is_ordinary && (exit.sold_bps < 1_000 || exit.is_out());
         Some(if trapped { seen } else { seen.at_most_caution() })
     };
     let distinct = sizes.into_iter().filter(|&(wei, _)| wei == small || wei > position.wei);

@@ -30,6 +30,13 @@ sol! {
     function delay() returns (uint256);
 }
 
+impl Controller {
+    /// Whether the account itself makes any call that its keepers like.
+    pub(super) fn acts_freely(&self) -> bool {
+        self.via.is_empty() && self.kind != ControllerKind::Contract
+    }
+}
+
 /// What a contract says, which may be a decoy. `None` if it does not say.
 pub(super) fn owner_of(sim: &Sim<'_>, contract: Address) -> Option<Address> {
     // The B20 standard has no owner, and asking would end the run.

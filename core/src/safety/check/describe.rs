@@ -97,7 +97,7 @@ impl Trial {
 
     fn sell_fee_bps(&self) -> u32 {
         let (market, exit) = self.sale();
-        exit.sales.first().map_or(market.pool.fee_bps(), |sale| sale.fee_bps)
+        exit.fee_bps().unwrap_or(market.pool.fee_bps())
     }
 
     pub(super) fn transfer_tax_bps(&self) -> Option<u32> {
@@ -186,7 +186,9 @@ impl Trial {
                     );
                     section = section.finding(Limit, Caution, &summary);
                 }
-                self.taxed(section, tax, "transfer between wallets")
+                // However high, it takes nothing from a buyer who only sells.
+                let keeps = format!("The token keeps {} of every transfer between wallets.", percent(tax));
+                if tax == 0 { section } else { section.finding(Tax, Caution, &keeps) }
             }
             Transfer::Refused(Refusal(why)) => {
                 let summary = format!("It cannot be sent to another wallet: {why}.");
@@ -203,7 +205,7 @@ impl Trial {
         let (market, exit) = self.sale();
         let RoundTrip { returned, loss_bps, .. } = self.round_trip(token);
         if !exit.is_out() {
-            let summary = format!("It can be bought but {}.", stuck(exit));
+            let summary = format!("It can be bought but not {}.", exit.stuck());
             return Section::new(Topic::Sell, Status::Fail, &summary)
                 .finding(CannotSell, Scam, &summary)
                 .proved(exit.witness(), None)
@@ -223,19 +225,15 @@ impl Trial {
             let first = &self.position.market;
             let fault = match self.exit.is_out() {
                 true => format!("a round trip loses {}", percent(self.position.loss_bps(&self.exit))),
-                false => format!("it {}", stuck(&self.exit).replace("not sold", "cannot be sold")),
+                false => format!("it cannot be {}", self.exit.stuck()),
             };
             let summary =
                 format!("In its {}, {fault}. Sell it in its {}.", pool_name(first), pool_name(market));
             section = section.finding(BadPool, Caution, &summary).proved(self.exit.witness(), None);
         }
         if let Some(Refusal(why)) = &exit.refusal {
-            let sales = count(exit.sales.len() as u64, "sale");
-            let time =
-                if exit.waited > 0 { format!(" and up to {}", duration(exit.waited)) } else { String::new() };
-            let sold = percent(exit.sold_bps);
-            let summary =
-                format!("Selling {sold} of it took {sales}{time}. Selling all at once fails: {why}.");
+            let (sold, effort) = (percent(exit.sold_bps), exit.effort());
+            let summary = format!("Selling {sold} of it took {effort}. Selling all at once fails: {why}.");
             section = section.finding(Limit, Caution, &summary).proved(exit.witness(), None);
         }
         if gas > HEAVY_GAS {
@@ -292,15 +290,6 @@ impl Trial {
                 ),
             None => section,
         }
-    }
-}
-
-/// To follow "it can be bought but".
-pub(super) fn stuck(exit: &Exit) -> String {
-    let why = exit.refusal.as_ref().map_or("the balance does not fall", |Refusal(why)| why);
-    match exit.sold_bps {
-        0 => format!("not sold: {why}"),
-        sold => format!("not sold, beyond {} of it: {why}", percent(sold)),
     }
 }
 

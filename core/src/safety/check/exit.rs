@@ -11,7 +11,7 @@ use crate::{
     amount::{BPS, portion_down, share_bps},
     lean::OrderBy,
     sim::Sim,
-    text::percent,
+    text::{count, duration, percent},
     venue::Pool,
 };
 
@@ -40,6 +40,8 @@ pub(super) struct Exit {
     pub(super) waited: u64,
     /// The share of the balance that was sold.
     pub(super) sold_bps: u32,
+    /// The share of the purchase that had gone before any was sold.
+    pub(super) shrunk_bps: u32,
     /// The first attempt, to sell everything.
     first: Option<Proof>,
 }
@@ -120,6 +122,26 @@ impl Exit {
 
     pub(super) fn returned(&self) -> U256 {
         self.sales.iter().fold(U256::ZERO, |sum, sale| sum.saturating_add(sale.received))
+    }
+
+    /// What the pool and its hook kept of the first sale.
+    pub(super) fn fee_bps(&self) -> Option<u32> {
+        self.sales.first().map(|sale| sale.fee_bps)
+    }
+
+    /// To follow "takes": `3 sales and up to 1 hour`.
+    pub(super) fn effort(&self) -> String {
+        let sales = count(self.sales.len() as u64, "sale");
+        if self.waited == 0 { sales } else { format!("{sales} and up to {}", duration(self.waited)) }
+    }
+
+    /// To follow "it cannot be" or "but not".
+    pub(super) fn stuck(&self) -> String {
+        let why = self.refusal.as_ref().map_or("the balance does not fall", |Refusal(why)| why);
+        match self.sold_bps {
+            0 => format!("sold: {why}"),
+            sold => format!("sold, beyond {} of it: {why}", percent(sold)),
+        }
     }
 
     /// Of the first and largest sale.

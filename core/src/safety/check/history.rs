@@ -1,7 +1,5 @@
 //! What logs tell about a token: who has held it, and who else has been named.
 
-use std::collections::BTreeSet;
-
 use alloy::{
     primitives::{Address, B256, U256},
     sol,
@@ -10,7 +8,7 @@ use alloy::{
 use futures::join;
 use serde_json::json;
 
-use super::search::as_account;
+use super::search::{accounts_in_code, as_account, distinct, is_dead};
 use crate::{
     chain::{Chain, ChainError, Host, Log, LogFilter, LogWindow, Transaction},
     token::{erc20, holders},
@@ -51,11 +49,12 @@ impl History {
         };
         let (first, complete) = join!(first, chain.is_newer_than(token, from_block));
 
-        let mut suspects = Vec::new();
+        let (mut suspects, mut hard_coded) = (Vec::new(), Vec::new());
         if let Some(Transaction { from, input, .. }) = first.filter(|_| complete) {
             let arguments = input[input.len().saturating_sub(ARGUMENT_BYTES)..].rchunks_exact(32);
             suspects.push(from);
             suspects.extend(arguments.map(U256::from_be_slice).filter_map(as_account));
+            hard_coded = accounts_in_code(&input);
         }
         let is_payment = |log: &&Log| {
             [erc20::Transfer::SIGNATURE_HASH, Approval::SIGNATURE_HASH].contains(&signature(log))
@@ -64,8 +63,7 @@ impl History {
         suspects.extend(logs.iter().filter(is_payment).take(4).flat_map(accounts_in));
         let holders = holders(&logs);
         suspects.extend(holders.iter().take(4));
-        let mut seen = BTreeSet::new();
-        suspects.retain(|&suspect| seen.insert(suspect));
+        let suspects = distinct([suspects, hard_coded].concat());
 
         let grants = logs.iter().filter(|log| signature(log) == RoleGranted::SIGNATURE_HASH);
         let lists_roles = complete && grants.clone().next().is_some();
@@ -82,6 +80,13 @@ fn signature(log: &Log) -> B256 {
 }
 
 pub(super) fn accounts_in(log: &Log) -> impl Iterator<Item = Address> + '_ {
-    let topics = log.topics.iter().skip(1).map(|topic| U256::from_be_bytes(topic.0));
-    topics.chain(log.data.chunks_exact(32).take(32).map(U256::from_be_slice)).filter_map(as_account)
+    // A topic is seldom an amount, so even a small one may be an account.
+    let topics = log
+        .topics
+        .iter()
+        .skip(1)
+        .filter(|topic| topic[..12] == [0; 12])
+        .map(|&topic| Address::from_word(topic));
+    let data = log.data.chunks_exact(32).take(32).map(U256::from_be_slice).filter_map(as_account);
+    topics.filter(|&account| !is_dead(account)).chain(data)
 }

@@ -7,7 +7,7 @@ use crate::{
     amount::{Figure, portion_down},
     chain::Tx,
     price::Market,
-    sim::{Frame, Receipt, Sim},
+    sim::{Receipt, Sim},
     token::{ETHER, erc20},
     venue::{Pool, Swap},
 };
@@ -103,20 +103,14 @@ impl Trader {
         let mut fork = sim.clone();
         let order = self.order(pool, token_in, amount, fork.timestamp());
         let (had_in, had_out) = (self.balance(&fork, token_in), self.balance(&fork, order.token_out));
-        for approval in pool.venue.approvals(token_in, amount) {
-            let receipt = fork.send(self.wallet, &approval);
-            // Some tokens fix Permit2's allowance at infinity, and refuse to change it.
-            let needless = |frame: &Frame| {
-                let spender = frame.decode::<erc20::approveCall>().map(|call| call.spender);
-                spender.and_then(|spender| self.allowance(&fork, token_in, spender)) >= Some(amount)
-            };
-            if let Some(frame) = receipt.frames.first().filter(|frame| !frame.ok && !needless(frame)) {
-                return Err(Refusal(format!("the approval {}", frame.failure())));
-            }
-        }
+        // A refused approval may be needless: some tokens fix Permit2's allowance at infinity.
+        let approvals = pool.venue.approvals(token_in, amount);
+        let refusals: Vec<Refusal> =
+            approvals.iter().filter_map(|approval| self.approve(&mut fork, approval).err()).collect();
         let receipt = fork.send(self.wallet, &pool.swap(&order));
         if !receipt.ok {
-            return Err(self.explain(&fork, pool, &order, &receipt));
+            let unapproved = refusals.into_iter().find(|_| self.lacked_allowance(&fork, &order, &receipt));
+            return Err(unapproved.unwrap_or_else(|| self.explain(&fork, pool, &order, &receipt)));
         }
         let paid = had_in.saturating_sub(self.balance(&fork, token_in));
         let received = self.balance(&fork, order.token_out).saturating_sub(had_out);
@@ -129,27 +123,45 @@ impl Trader {
         Ok(Fill { paid, received, tax_bps, fee_bps, receipt })
     }
 
-    fn allowance(self, sim: &Sim<'_>, token: Address, spender: Address) -> Option<U256> {
-        sim.view(self.wallet, token, &erc20::allowanceCall { holder: self.wallet, spender })
+    fn approve(self, sim: &mut Sim<'_>, approval: &Tx) -> Result<(), Refusal> {
+        let receipt = sim.send(self.wallet, approval);
+        let Some(frame) = receipt.frames.first().filter(|frame| !frame.ok) else { return Ok(()) };
+        // Some tokens change an allowance only from zero.
+        if let Some(erc20::approveCall { spender, .. }) = frame.decode() {
+            let (mut fork, reset) = (sim.clone(), erc20::approveCall { spender, amount: U256::ZERO });
+            if fork.send(self.wallet, &Tx::call(frame.to, &reset)).ok && fork.send(self.wallet, approval).ok {
+                *sim = fork;
+                return Ok(());
+            }
+        }
+        Err(Refusal(format!("the approval {}", frame.failure())))
+    }
+
+    /// Whether a failed swap asked for more than the wallet had allowed.
+    fn lacked_allowance(self, sim: &Sim<'_>, order: &Swap, receipt: &Receipt) -> bool {
+        let mut calls = receipt.frames.iter().filter(|frame| frame.to == order.token_in);
+        let pull =
+            calls.find_map(|frame| Some((frame.from, frame.decode::<erc20::transferFromCall>()?.amount)));
+        pull.is_some_and(|(spender, amount)| {
+            let allowance = erc20::allowanceCall { holder: self.wallet, spender };
+            sim.view(self.wallet, order.token_in, &allowance).is_some_and(|allowed| allowed < amount)
+        })
     }
 
     /// Routers replace the token's own words with theirs, so this looks inside the failed swap.
     fn explain(self, sim: &Sim<'_>, pool: &Pool, order: &Swap, receipt: &Receipt) -> Refusal {
         let token_calls = || receipt.frames.iter().filter(|frame| frame.to == pool.token);
         let hook_calls = || receipt.frames.iter().filter(|frame| Some(frame.to) == pool.hook());
-        let pull = token_calls().find_map(|frame| Some((frame, frame.decode::<erc20::transferFromCall>()?)));
-        let unapproved = pull.as_ref().is_some_and(|(frame, call)| {
-            self.allowance(sim, order.token_in, frame.from).is_some_and(|allowed| allowed < call.amount)
-        });
+        let pull = token_calls().find(|frame| frame.decode::<erc20::transferFromCall>().is_some());
         Refusal(if receipt.ran_out_of_gas() {
             "it runs out of gas, even at Base's limit for a transaction".into()
-        } else if unapproved {
+        } else if self.lacked_allowance(sim, order, receipt) {
             "the approval goes through but grants nothing".into()
         } else if let Some(frame) = token_calls().find(|frame| !frame.ok) {
             format!("the token {}", frame.failure())
         } else if let Some(frame) = hook_calls().find(|frame| !frame.ok) {
             format!("the pool's hook {}", frame.failure())
-        } else if pull.as_ref().is_some_and(|(frame, _)| frame.returned() == Some(U256::ZERO)) {
+        } else if pull.is_some_and(|frame| frame.returned() == Some(U256::ZERO)) {
             "the token returns false".into()
         } else {
             let failure = receipt.frames.first().map_or_else(|| "is invalid".into(), |frame| frame.failure());

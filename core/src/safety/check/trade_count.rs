@@ -1,4 +1,4 @@
-//! Tokens that close after a number of trades.
+//! Tokens that close after a number of trades, or of buyers.
 
 use std::collections::BTreeMap;
 
@@ -35,11 +35,32 @@ pub(super) fn closes(sim: &Sim<'_>, position: &Position) -> Option<Observation> 
         return Some(seen);
     }
 
-    // A slot that rises by the same step each round is a counter. Winding it on shows where it leads.
-    let [.., previous, last] = &steps[..] else { return None };
-    let is_step = |step: U256| (step >> (step.trailing_zeros() / 8 * 8)) <= U256::from(4);
-    let counters: Vec<_> =
-        last.iter().filter(|&(slot, &step)| previous.get(slot) == Some(&step) && is_step(step)).collect();
+    // A slot that rises by the same step each round counts trades. One that rose for the buyer and then only
+    // once more counts buyers.
+    let [first, .., previous, last] = &steps[..] else { return None };
+    let of_trades = last.iter().filter(|&(slot, step)| previous.get(slot) == Some(step));
+    let of_buyers = first.iter().filter(|&(slot, _)| {
+        !last.contains_key(slot)
+            && position.purchase.receipt.writes.iter().any(|(written, _)| written == slot)
+    });
+    let suspected = |counts: &str, more: String| {
+        let summary = format!("It counts {counts}, and seems to stop sales after about {more}.");
+        Observation::new(FindingKind::Limit, Severity::Caution, summary)
+    };
+    match closing_round(&sim, position, of_trades.collect()) {
+        Some(rounds @ ..=MAX_ROUNDS) => {
+            (0..rounds).for_each(|_| drop(round(&mut sim, position)));
+            after(FIRST_ROUNDS + rounds, &position.exit(sim))
+        }
+        Some(rounds) => Some(suspected("trades", count(2 * rounds, "more trade"))),
+        None => closing_round(&sim, position, of_buyers.collect())
+            .map(|buyers| suspected("buyers", count(buyers + 1, "more buyer"))),
+    }
+}
+
+/// Winds on the slots that rise like counters, and tells after how many rounds the buyer is trapped.
+fn closing_round(sim: &Sim<'_>, position: &Position, mut counters: Vec<(&Slot, &U256)>) -> Option<u64> {
+    counters.retain(|&(_, &step)| (step >> (step.trailing_zeros() / 8 * 8)) <= U256::from(4));
     let closed_after = |rounds: u64| {
         let mut sim = sim.clone();
         for &(&slot, step) in &counters {
@@ -48,19 +69,9 @@ pub(super) fn closes(sim: &Sim<'_>, position: &Position) -> Option<Observation> 
         position.is_ruined_by(&position.exit(sim))
     };
     // A narrow counter would overflow at the far horizon, so nearer ones come first.
-    let horizon = [100, MAX_ROUNDS, 20_000, FAR_ROUNDS]
-        .into_iter()
-        .find(|&rounds| !counters.is_empty() && closed_after(rounds))?;
-    let rounds = first_where(0, horizon, closed_after);
-    if rounds > MAX_ROUNDS {
-        let summary = format!(
-            "It counts trades, and seems to stop sales after about {}.",
-            count(2 * rounds, "more trade")
-        );
-        return Some(Observation::new(FindingKind::Limit, Severity::Caution, summary));
-    }
-    (0..rounds).for_each(|_| drop(round(&mut sim, position)));
-    after(FIRST_ROUNDS + rounds, &position.exit(sim))
+    let horizons = [100, MAX_ROUNDS, 20_000, FAR_ROUNDS];
+    let horizon = horizons.into_iter().find(|&rounds| !counters.is_empty() && closed_after(rounds))?;
+    Some(first_where(0, horizon, closed_after))
 }
 
 /// A stranger buys and sells again. Gives how far each of the token's slots rose.

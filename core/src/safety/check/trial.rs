@@ -36,6 +36,8 @@ pub(super) struct Position {
     pub(super) refusal: Option<Refusal>,
     /// Seconds until buying was possible.
     pub(super) waited: u64,
+    /// Seconds that the buyer holds before selling, to outlast a tax on early sales.
+    pub(super) holds: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -83,6 +85,7 @@ impl Position {
                 world: sim.world,
                 refusal: None,
                 waited,
+                holds: 0,
             })
         };
         for market in markets.iter().take(MAX_POOLS) {
@@ -121,7 +124,23 @@ impl Position {
     }
 
     pub(super) fn exit(&self, mut sim: Sim<'_>) -> Exit {
-        Exit::attempt(&mut sim, self.trader, &self.market.pool)
+        self.leave(&mut sim)
+    }
+
+    /// As [`Self::exit`], leaving the sales in `sim`.
+    pub(super) fn leave(&self, sim: &mut Sim<'_>) -> Exit {
+        sim.wait(self.holds);
+        let shrunk_bps = shortfall_bps(self.trader.balance(sim, self.token()), self.purchase.received);
+        let mut exit = Exit::attempt(sim, self.trader, &self.market.pool);
+        exit.shrunk_bps = shrunk_bps;
+        exit
+    }
+
+    /// Another purchase in the same pool, made in `sim`.
+    pub(super) fn repeat(&self, sim: &mut Sim<'_>, wallet: Address, wei: U256) -> Result<Self, Refusal> {
+        let trader = Trader { wallet, ..self.trader };
+        let purchase = trader.buy(sim, &self.market, wei)?;
+        Ok(Self { trader, wei, purchase, world: sim.world.clone(), ..self.clone() })
     }
 
     pub(super) fn loss_bps(&self, exit: &Exit) -> u32 {
@@ -145,10 +164,13 @@ impl Trial {
         let holding = position.resume(start);
         let transfer = Transfer::attempt(holding.clone(), trader, position.token());
         let exit = position.exit(holding.clone());
-        let (mut other_exit, mut eases_after) = (None, None);
+        let (mut other_exit, mut opens_after, mut holds) = (None, None, None);
         if position.is_ruined_by(&exit) && !start.is_guessing() {
             other_exit = exit_elsewhere(&holding, &position, markets);
-            eases_after = exit.is_out().then(|| launch_window(start, &position)).flatten();
+            if exit.is_out() {
+                opens_after = launch_window(start, &position);
+                holds = holding_period(&holding, &position);
+            }
         }
         let reopen = |market: &Market, wait: u64| {
             let mut start = start.clone();
@@ -156,11 +178,13 @@ impl Trial {
             let other = Position::open(&start, trader, std::slice::from_ref(market), wei).ok()?;
             Some(Position { waited: wait + other.waited, ..other })
         };
-        let sellable = match (&other_exit, eases_after) {
+        let sellable = match (&other_exit, opens_after) {
             (Some((market, _)), _) => reopen(market, position.waited),
             (None, Some(wait)) => reopen(&position.market, position.waited + wait + HOUR),
-            (None, None) => (!position.is_ruined_by(&exit)).then(|| position.clone()),
+            (None, None) if !position.is_ruined_by(&exit) => Some(position.clone()),
+            (None, None) => holds.map(|holds| Position { holds, ..position.clone() }),
         };
+        let eases_after = opens_after.or(holds);
         Ok(Self { position, transfer, exit, other_exit, eases_after, sellable })
     }
 }
@@ -182,11 +206,16 @@ fn launch_window(start: &Sim<'_>, position: &Position) -> Option<u64> {
     let is_fair = |wait| {
         let mut sim = start.clone();
         sim.wait(position.waited + wait);
-        position.trader.buy(&mut sim, &position.market, position.wei).is_ok_and(|purchase| {
-            let later = Position { purchase, ..position.clone() };
-            !later.is_ruined_by(&later.exit(sim))
-        })
+        let later = position.repeat(&mut sim, position.trader.wallet, position.wei);
+        later.is_ok_and(|later| !later.is_ruined_by(&later.exit(sim)))
     };
+    is_fair(DAY).then(|| first_where(0, DAY, is_fair))
+}
+
+/// Other tokens count from each purchase.
+fn holding_period(holding: &Sim<'_>, position: &Position) -> Option<u64> {
+    let is_fair =
+        |holds| !position.is_ruined_by(&Position { holds, ..position.clone() }.exit(holding.clone()));
     is_fair(DAY).then(|| first_where(0, DAY, is_fair))
 }
 

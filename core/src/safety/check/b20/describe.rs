@@ -5,7 +5,7 @@ use super::{
         FindingKind::{BadPool, CannotSell, Limit},
         Severity::{Caution, Scam},
         Status,
-        describe::{pool_name, stuck},
+        describe::pool_name,
         exit::Exit,
         section::{Section, Topic},
     },
@@ -24,7 +24,7 @@ impl Outing {
     pub(super) fn selling(&self, token: &Token) -> Section {
         let (market, exit) = (&self.trial.position.market, &self.trial.exit);
         if !exit.is_out() {
-            let summary = format!("It can be bought but {}.", stuck(exit));
+            let summary = format!("It can be bought but not {}.", exit.stuck());
             return Section::new(Topic::Sell, Status::Fail, &summary)
                 .finding(CannotSell, Scam, &summary)
                 .proved(exit.witness(), None)

@@ -128,6 +128,7 @@ impl<H: Host> Context<'_, H> {
             }
         };
         let position = Position {
+            holds: 0,
             trader: self.trader,
             market: market.clone(),
             wei,

@@ -50,7 +50,8 @@ impl Custody {
             addresses: vec![asset.registry(pool), to, pool.token, pool.base],
             amounts: [&[amount], ids].concat(),
             ids: ids.len(),
-            payload: payload.into(),
+            aliases: Vec::new(),
+            payloads: vec![payload.into()],
         };
         Self {
             pool: pool.clone(),
@@ -130,6 +131,6 @@ impl Goal for Custody {
                 pulled(before, &sim, &self.pool, self.depth)
             })
         });
-        Judgement { harms: harm.into_iter().collect(), moved_tokens: true }
+        Judgement { harms: harm.into_iter().collect(), moved_tokens: true, nibbled: false }
     }
 }

@@ -9,7 +9,7 @@ use alloy::primitives::{Address, U256, address};
 pub(super) use deposits::Deposits;
 
 use super::{
-    ControllerKind, Purpose, Status,
+    Controller, FindingKind, Purpose, Severity, Status,
     context::Context,
     controller::{identify, owner_of},
     exit::MONTH,
@@ -25,7 +25,7 @@ use crate::{
     lean::OrderBy,
     price::Market,
     sim::{Gap, Sim, World},
-    text::{duration, percent},
+    text::{count, duration, percent},
     token::erc20,
     venue::{Curve, Pool},
 };
@@ -33,6 +33,8 @@ use custody::{Custody, pulled};
 use stake::{Asset, Stake, balance, reserve};
 
 const MOST_BPS: u32 = 5_000;
+/// So few accounts may well be one person.
+const FEW: usize = 5;
 /// A lock that ends sooner than this protects nobody who buys today.
 const SHORT_LOCK: u64 = MONTH + 3_600;
 const BURN_ADDRESSES: [Address; 2] = [Address::ZERO, address!("0x000000000000000000000000000000000000dEaD")];
@@ -68,16 +70,18 @@ impl<H: Host> Context<'_, H> {
             .pool
             .depth()
             .saturating_add(position.map_or(U256::ZERO, |position| position.purchase.paid));
-        let mut section = match self.lab.settle(&world, |sim| weigh(sim, &market.pool, depth, &known)).await {
-            Ok(holdings) => match self
-                .fate(&holdings, &[&known.accounts, suspects].concat(), deposits.as_ref().err())
-                .await
-            {
-                Ok(section) => holdings.iter().take(4).fold(section, describe),
-                Err(gap) => Section::unknown(Topic::Liquidity, &gap),
-            },
-            Err(gap) => Section::unknown(Topic::Liquidity, &gap),
+        let judged = async {
+            let weighed = |mut sim: Sim<'_>| {
+                sim.world.purpose = Purpose::Power;
+                let holdings = weigh(&sim, &market.pool, depth, &known);
+                (pulled_together(&sim, &market.pool, depth, &holdings), holdings)
+            };
+            let (together, holdings) = self.lab.settle(&world, weighed).await?;
+            let suspects = [&known.accounts, suspects].concat();
+            let section = self.fate(&holdings, together, &suspects, deposits.as_ref().err()).await?;
+            Ok(holdings.iter().take(4).fold(section, describe))
         };
+        let mut section = judged.await.unwrap_or_else(|gap: Gap| Section::unknown(Topic::Liquidity, &gap));
         if let Some(age) = known.age {
             section = section.fact(
                 "Pool's age",
@@ -90,11 +94,11 @@ impl<H: Host> Context<'_, H> {
     async fn fate(
         &self,
         holdings: &[Holding],
+        together: Option<Section>,
         suspects: &[Address],
         no_logs: Option<&ChainError>,
     ) -> Result<Section, Gap> {
-        let unseen = BPS.saturating_sub(holdings.iter().map(|holding| holding.bps).sum());
-        let largest = holdings.iter().find(|holding| !matches!(holding.keeper, Keeper::Nobody));
+        let largest = holdings.iter().find(|holding| !holding.is_burned());
         let pass = |summary: &str| Ok(Section::new(Topic::Liquidity, Status::Pass, summary));
         let harms = match largest {
             Some(Holding { keeper: Keeper::Free(Some(harm)), .. }) => vec![(**harm).clone()],
@@ -109,29 +113,15 @@ impl<H: Host> Context<'_, H> {
                 if let Some(gap) = findings.gap.filter(|_| findings.harms.is_empty()) {
                     return Err(gap);
                 }
+                if findings.harms.is_empty() && !(findings.unclaimed.is_empty() && findings.sealed.is_empty())
+                {
+                    let why =
+                        "The contract that holds the liquidity has a function for someone who was not found.";
+                    return Ok(Section::unknown(Topic::Liquidity, &why));
+                }
                 findings.harms
             }
-            _ if largest.map_or(0, |holding| holding.bps) + unseen <= MOST_BPS => {
-                let burned: u32 = holdings
-                    .iter()
-                    .filter(|holding| matches!(holding.keeper, Keeper::Nobody))
-                    .map(|holding| holding.bps)
-                    .sum();
-                return match burned > MOST_BPS {
-                    true => pass(&format!(
-                        "Nobody can withdraw it: {} of the liquidity is burned.",
-                        roughly(burned)
-                    )),
-                    false => pass("No one account holds most of the liquidity."),
-                };
-            }
-            _ => {
-                let why = no_logs.map_or_else(|| "They are older than the logs that can be read, or hold it in a way that Capo cannot follow.".into(), ChainError::to_string);
-                return Ok(Section::unknown(
-                    Topic::Liquidity,
-                    &format!("The liquidity's main holders were not found. {why}"),
-                ));
-            }
+            _ => return Ok(together.unwrap_or_else(|| scattered(holdings, no_logs))),
         };
         let powers = self.identify_all(harms).await?;
         let soonest = powers.iter().min_by_key(|power| power.harm.proof.longest_wait_for_power());
@@ -146,6 +136,60 @@ impl<H: Host> Context<'_, H> {
             ),
         }
     }
+}
+
+impl Holding {
+    fn is_burned(&self) -> bool {
+        matches!(self.keeper, Keeper::Nobody)
+    }
+}
+
+/// What the largest free holders can do between them, if that is to withdraw most of the pool.
+fn pulled_together(sim: &Sim<'_>, pool: &Pool, depth: U256, holdings: &[Holding]) -> Option<Section> {
+    let mut after = sim.clone();
+    let free = holdings.iter().filter(|holding| matches!(holding.keeper, Keeper::Free(None))).take(FEW);
+    let (accounts, harm) = free.zip(1..).find_map(|(holding, accounts)| {
+        holding.stake.withdraw(&mut after, pool);
+        Some((accounts, pulled(sim, &after, pool, depth)?))
+    })?;
+    let summary = format!("Between them, {} can {}.", count(accounts, "account"), harm.ability);
+    let section = Section::new(Topic::Liquidity, Status::Warn, &summary);
+    Some(
+        section
+            .finding(FindingKind::LiquidityPull, Severity::Caution, &summary)
+            .proved(harm.proof.witness(&harm.effect), None),
+    )
+}
+
+/// The answer when no withdrawal of most of the pool was shown.
+fn scattered(holdings: &[Holding], no_logs: Option<&ChainError>) -> Section {
+    let total = |holdings: &[&Holding]| holdings.iter().map(|holding| holding.bps).sum::<u32>();
+    let (burned, held): (Vec<&Holding>, Vec<&Holding>) =
+        holdings.iter().partition(|holding| holding.is_burned());
+    let unseen = BPS.saturating_sub(total(&burned) + total(&held));
+    let largest = |count: usize| total(&held[..count.min(held.len())]);
+    let (status, summary) = if total(&burned) > MOST_BPS {
+        (
+            Status::Pass,
+            format!(
+                "Nobody can withdraw most of it: {} of the liquidity is burned.",
+                roughly(total(&burned))
+            ),
+        )
+    } else if largest(FEW) > MOST_BPS {
+        (
+            Status::Unknown,
+            "A few accounts hold most of the liquidity, and it is not known if they can withdraw it.".into(),
+        )
+    } else if largest(1) + unseen > MOST_BPS {
+        let too_old =
+            "They are older than the logs that can be read, or hold it in a way that Capo cannot follow.";
+        let why = no_logs.map_or_else(|| too_old.into(), ChainError::to_string);
+        (Status::Unknown, format!("The liquidity's main holders were not found. {why}"))
+    } else {
+        (Status::Pass, "No one account holds most of the liquidity.".into())
+    };
+    Section::new(Topic::Liquidity, status, &summary)
 }
 
 /// What a pool keeps for ever when it is created is not worth two decimals.
@@ -169,16 +213,15 @@ fn describe(section: Section, holding: &Holding) -> Section {
 }
 
 /// Everyone found to hold a part of the pool, largest first.
-fn weigh(mut sim: Sim<'_>, pool: &Pool, depth: U256, deposits: &Deposits) -> Vec<Holding> {
-    sim.world.purpose = Purpose::Power;
-    let mut stakes = stakes(&sim, pool, deposits);
+fn weigh(sim: &Sim<'_>, pool: &Pool, depth: U256, deposits: &Deposits) -> Vec<Holding> {
+    let mut stakes = stakes(sim, pool, deposits);
     let worth = |stake: &Stake| match stake.assets[..] {
-        [Asset::Shares] => balance(&sim, pool.address, stake.holder),
+        [Asset::Shares] => balance(sim, pool.address, stake.holder),
         // Whoever holds it, withdrawing shows what it is worth.
         _ => {
             let mut after = sim.clone();
             stake.withdraw(&mut after, pool);
-            reserve(&sim, pool).saturating_sub(reserve(&after, pool))
+            reserve(sim, pool).saturating_sub(reserve(&after, pool))
         }
     };
     let mut worths: Vec<U256> = stakes.iter().map(worth).collect();
@@ -196,7 +239,7 @@ fn weigh(mut sim: Sim<'_>, pool: &Pool, depth: U256, deposits: &Deposits) -> Vec
         stakes.drain(..).zip(worths).map(|(stake, worth)| (stake, share_bps(worth, whole))).collect();
     weighed.order_by(|&(_, bps)| std::cmp::Reverse(bps));
     let holding = |(stake, bps): (Stake, u32)| {
-        Some(Holding { keeper: keeper(&sim, pool, &stake, depth, deposits)?, stake, bps })
+        Some(Holding { keeper: keeper(sim, pool, &stake, depth, deposits)?, stake, bps })
     };
     weighed.into_iter().filter(|&(_, bps)| bps > 0).filter_map(holding).collect()
 }
@@ -204,7 +247,7 @@ fn weigh(mut sim: Sim<'_>, pool: &Pool, depth: U256, deposits: &Deposits) -> Vec
 fn stakes(sim: &Sim<'_>, pool: &Pool, deposits: &Deposits) -> Vec<Stake> {
     let held = deposits.positions.iter().filter_map(|&asset| Some((asset.holder(sim)?, asset)));
     // These need no logs, and settle most cases.
-    let usual = BURN_ADDRESSES.into_iter().chain(owner_of(sim, pool.token)).chain([pool.token]);
+    let usual = BURN_ADDRESSES.into_iter().chain(owner_of(sim, pool.token)).chain([pool.token, pool.address]);
     let has_shares = !matches!(pool.curve, Curve::Concentrated { .. });
     let shares = usual
         .chain(deposits.shareholders.iter().copied())
@@ -228,14 +271,9 @@ fn keeper(sim: &Sim<'_>, pool: &Pool, stake: &Stake, depth: U256, deposits: &Dep
         stake.withdraw(&mut after, pool);
         Keeper::Free(pulled(sim, &after, pool, depth).map(Box::new))
     };
-    // Anyone can send a V2 pool's `burn`, which pays out the shares that the pool itself holds.
-    if stake.holder == pool.address {
-        return None;
-    }
     let who = (!is_dead(stake.holder)).then(|| identify(sim, stake.holder)).flatten();
-    let acts_freely =
-        who.as_ref().is_some_and(|who| who.via.is_empty() && who.kind != ControllerKind::Contract);
-    if acts_freely
+    if stake.holder == pool.address
+        || who.as_ref().is_some_and(Controller::acts_freely)
         || (who.is_some() && proxy::hops(sim, stake.holder).iter().any(|hop| hop.kind.is_replaceable()))
     {
         return Some(free());

@@ -8,7 +8,7 @@ use alloy::{
 
 use crate::{
     chain::Tx,
-    sim::Sim,
+    sim::{Persona, Sim},
     token::{ETHER, erc20},
     venue::Pool,
 };
@@ -100,6 +100,9 @@ impl Asset {
     fn withdrawal(self, sim: &Sim<'_>, pool: &Pool, holder: Address) -> Option<Vec<Tx>> {
         let (most0, most1, deadline) = (u128::MAX, u128::MAX, U256::MAX);
         Some(match (self, pool.key()) {
+            (Self::Shares, _) if holder == pool.address => {
+                vec![Tx::call(pool.address, &Pair::burnCall { to: sim.persona(Persona::Stranger) })]
+            }
             (Self::Shares, _) => {
                 let amount = Some(balance(sim, pool.address, holder)).filter(|amount| !amount.is_zero())?;
                 let transfer = Tx::call(pool.address, &erc20::transferCall { to: pool.address, amount });
@@ -142,10 +145,12 @@ impl Asset {
 impl Stake {
     /// Withdraws all that the holder can, and leaves out what fails.
     pub(super) fn withdraw(&self, sim: &mut Sim<'_>, pool: &Pool) {
+        // Anyone can send a pool's `burn`, which pays out the shares that the pool itself holds.
+        let sender = if self.holder == pool.address { sim.persona(Persona::Stranger) } else { self.holder };
         for asset in &self.assets {
             let mut fork = sim.clone();
             let txs = asset.withdrawal(sim, pool, self.holder);
-            if txs.is_some_and(|txs| txs.iter().all(|tx| fork.send(self.holder, tx).ok)) {
+            if txs.is_some_and(|txs| txs.iter().all(|tx| fork.send(sender, tx).ok)) {
                 *sim = fork;
             }
         }

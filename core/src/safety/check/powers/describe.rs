@@ -168,8 +168,9 @@ impl Inquiry {
         }
         if let Some(selector) = self.findings.sealed.first() {
             let selector = Bytes::copy_from_slice(selector);
-            let summary =
-                format!("Function {selector} is reserved for an account that it knows only by a hash.");
+            let summary = format!(
+                "Function {selector} waits for an account or a password that it knows only by a hash."
+            );
             section = section.finding(FindingKind::UnknownController, Severity::Caution, &summary);
         }
         for &dependency in &self.dependencies {

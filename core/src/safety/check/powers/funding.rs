@@ -5,7 +5,7 @@ use alloy::primitives::{Address, U256};
 use super::super::{controller::owner_of, exit::MINUTE, search::as_account, trade::Trader, trial::Position};
 use crate::{
     amount::mul_div_down,
-    chain::Tx,
+    chain::{Slot, Tx},
     sim::{Persona, Sim},
     token::{Token, erc20},
 };
@@ -50,16 +50,23 @@ pub(super) fn endow<'a>(sim: &Sim<'a>, token: &Token, trader: Trader, known_hold
     sim
 }
 
-/// Finds the slot behind a balance by trying each one that only this holder's `balanceOf` reads.
+/// The slots that only this holder's `balanceOf` reads, those in use first.
+pub(in super::super) fn balance_slots(sim: &Sim<'_>, token: Address, holder: Address) -> Vec<Slot> {
+    let reads = |holder| sim.preview(holder, &Tx::call(token, &erc20::balanceOfCall { holder }));
+    let (own, other) = (reads(holder), reads(sim.persona(Persona::Saboteur)));
+    let own = own.slots_read().filter(|slot| other.slots_read().all(|shared| shared != *slot));
+    let (unused, used): (Vec<Slot>, Vec<Slot>) = own.partition(|&slot| sim.slot(slot).is_zero());
+    [used, unused].concat()
+}
+
+/// Finds the slot behind a balance by trying each.
 fn write_balance(sim: &mut Sim<'_>, token: &Token, holder: Trader) {
     let supply = sim.view(holder.wallet, token.address, &erc20::totalSupplyCall {}).unwrap_or_default();
     let wanted = match supply / U256::from(100) {
         U256::ZERO => U256::from(10).pow(U256::from(token.decimals.min(24) + 4)),
         share => share,
     };
-    let reads = |holder| sim.preview(holder, &Tx::call(token.address, &erc20::balanceOfCall { holder }));
-    let (own, other) = (reads(holder.wallet), reads(sim.persona(Persona::Twin)));
-    for slot in own.slots_read().filter(|slot| other.slots_read().all(|shared| shared != *slot)) {
+    for slot in balance_slots(sim, token.address, holder.wallet) {
         let balance_with = |value| {
             let mut fork = sim.clone();
             fork.store(slot, value);

@@ -2,22 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use alloy::primitives::{Address, U256, U512};
+use alloy::{
+    primitives::{Address, U256, U512},
+    sol_types::SolEvent,
+};
 
 use super::{
     super::{
-        FindingKind::{FeeChange, Freeze, Limit, Mint, Pause, Seize, Upgrade},
+        FindingKind::{Mint, Seize, Upgrade},
         Severity::{Caution, Controlled, Scam},
-        exit::{DAY, HOUR},
         proof::Proof,
-        search::{Goal, Harm, Judgement, Values},
+        search::{Goal, Harm, Judgement, Values, distinct},
         trade::Trader,
-        trial::{RUINOUS_LOSS_BPS, RUINOUS_TAX_BPS},
+        trial::RUINOUS_TAX_BPS,
     },
-    stage::{Outlet, Passage, Stage, Way},
+    stage::{Outlet, Stage, Way},
 };
 use crate::{
-    amount::{BPS, Figure, mul_div_down, portion_down, share_bps, shortfall_bps},
+    amount::{BPS, Figure, mul_div_down, share_bps, shortfall_bps},
     chain::{Slot, Tx},
     sim::{Detail, Persona, Receipt, Sim, World},
     text::percent,
@@ -25,9 +27,7 @@ use crate::{
 };
 
 /// Less than this is rounding, or the drift of a reflecting token.
-const NOTICEABLE_BPS: u32 = 50;
-/// A fee that cannot pass this is capped low.
-const LOW_FEE_CAP_BPS: u32 = 2_500;
+pub(super) const NOTICEABLE_BPS: u32 = 50;
 /// A mint that cannot pass this share of the supply is small.
 pub(in super::super) const SMALL_MINT_BPS: u64 = 100;
 const MAX_WATCHED: usize = 14;
@@ -67,23 +67,29 @@ impl Goal for Stage {
     fn judge(&self, before: &Sim<'_>, after: &Sim<'_>, call: &Receipt) -> Judgement {
         let matters = call.writes.iter().any(|(slot, _)| self.reads.contains(slot));
         if let Some(upgrade) = matters.then(|| self.upgraded(after)).flatten() {
-            return Judgement { harms: vec![upgrade], moved_tokens: false };
+            return Judgement { harms: vec![upgrade], ..Judgement::default() };
         }
         // Some balances grow with time, so both sides are read at the same moment.
         let mut before = before.clone();
         before.wait(after.world.elapsed() - before.world.elapsed());
         let (before, changes) = (&before, self.changes(&before, after, call));
-        let mut harms: Vec<Harm> = self.seized(before, after, &changes).into_iter().collect();
-        harms.extend(self.minted(after, call, &changes));
+        let mut harms: Vec<Harm> = self.seized(before, after, call, &changes).into_iter().collect();
+        harms.extend(self.minted(before, after, call, &changes));
+        let lost =
+            |holder| changes.iter().any(|change| change.holder == holder && change.after < change.before);
         // Taking a little from a pool upsets its reserves, but it is the taking that should be reported.
-        let pool_lost = changes.iter().any(|change| {
-            self.pool.as_ref().is_some_and(|pool| pool.address == change.holder)
-                && change.after < change.before
-        });
+        let pool_lost = self.pool.as_ref().is_some_and(|pool| lost(pool.address));
         if harms.is_empty() && matters && !pool_lost {
-            harms.extend(self.outlets.iter().filter_map(|outlet| self.obstructed(after, call, outlet)));
+            harms = self.obstacles(after, call);
         }
-        Judgement { harms, moved_tokens: !changes.is_empty() }
+        if harms.is_empty() && changes.is_empty() && !after.is_guessing() {
+            let obstacle = |sim| {
+                let later = matters.then(|| self.later_obstacle(sim, call)).flatten();
+                later.or_else(|| self.next_buyers_obstacle(sim, call))
+            };
+            harms.extend(obstacle(after).filter(|_| obstacle(before).is_none()));
+        }
+        Judgement { harms, moved_tokens: !changes.is_empty(), nibbled: pool_lost || lost(self.buyer.wallet) }
     }
 }
 
@@ -121,12 +127,12 @@ impl Stage {
         let token = self.token.address;
         let mut holders = vec![self.buyer.wallet, before.persona(Persona::Bystander)];
         holders.extend(self.pool.as_ref().map(|pool| pool.address));
-        let others = call.frames.first().map(|frame| frame.from).into_iter().chain([token, Address::ZERO]);
-        for holder in others.chain(call.detail.keys.iter().copied()) {
-            if !holders.contains(&holder) && holders.len() < MAX_WATCHED {
-                holders.push(holder);
-            }
-        }
+        holders.extend(call.frames.first().map(|frame| frame.from).into_iter().chain([token, Address::ZERO]));
+        holders.extend(&call.detail.keys);
+        // Not every token keeps its balances in a mapping that shows its keys.
+        holders.extend(
+            call.logs.iter().filter_map(|log| erc20::Transfer::decode_log(log).ok()).map(|paid| paid.to),
+        );
         let change = |holder| {
             let query = Tx::call(token, &erc20::balanceOfCall { holder });
             let now = after.preview(self.buyer.wallet, &query);
@@ -138,10 +144,10 @@ impl Stage {
             let before = before.preview(self.buyer.wallet, &query).frames.first()?.returned()?;
             (before != after).then_some(Change { holder, before, after })
         };
-        holders.into_iter().filter_map(change).collect()
+        distinct(holders).into_iter().take(MAX_WATCHED).filter_map(change).collect()
     }
 
-    fn seized(&self, before: &Sim<'_>, after: &Sim<'_>, changes: &[Change]) -> Option<Harm> {
+    fn seized(&self, before: &Sim<'_>, after: &Sim<'_>, call: &Receipt, changes: &[Change]) -> Option<Harm> {
         let loss = |holder: Address| {
             let change = changes.iter().find(|change| change.holder == holder)?;
             Some((holder, shortfall_bps(change.after, change.before)))
@@ -158,11 +164,17 @@ impl Stage {
             if from_buyer.is_some() { ("a holder's", "buyer") } else { ("the pool's", "pool") };
         let proof = Proof::of(after, &[(self.token.address, holder)]);
         let open = self.pool.is_some() && bps >= RUINOUS_TAX_BPS && is_open(after, &proof);
+        let dead_end = after.persona(Persona::DeadEnd);
+        let (kind, ability) =
+            match call.frames.iter().any(|frame| frame.code == dead_end && frame.to != dead_end) {
+                true => (Upgrade, "make it run any code, and so rewrite any balance".into()),
+                false => (Seize, format!("take or destroy {whose} tokens")),
+            };
         Some(Harm {
-            kind: Seize,
+            kind,
             severity: if open { Scam } else { Controlled },
             size: u64::from(bps) + u64::from(from_buyer.is_some()),
-            ability: format!("take or destroy {whose} tokens"),
+            ability,
             effect: format!(
                 "The {victim} loses {} of its balance without having agreed to anything.",
                 percent(bps)
@@ -171,7 +183,7 @@ impl Stage {
         })
     }
 
-    fn minted(&self, after: &Sim<'_>, call: &Receipt, changes: &[Change]) -> Option<Harm> {
+    fn minted(&self, before: &Sim<'_>, after: &Sim<'_>, call: &Receipt, changes: &[Change]) -> Option<Harm> {
         let token = self.token.address;
         let sum =
             |side: fn(&Change) -> U256| changes.iter().map(|change| U512::from(side(change))).sum::<U512>();
@@ -186,15 +198,10 @@ impl Stage {
                 && growth(winner) <= growth(other) + U256::ONE
                 && !winner.before.is_zero()
         });
-        let caller = call.frames.first()?.from;
-        let paid_for = call.frames.iter().any(|frame| {
-            frame.to != token
-                && frame.ok
-                && frame
-                    .decode::<erc20::transferFromCall>()
-                    .is_some_and(|payment| payment.from == caller && !payment.amount.is_zero())
-        });
-        if created <= self.supply / U256::from(1_000_000_000) || rebased || paid_for {
+        if created <= self.supply / U256::from(1_000_000_000)
+            || rebased
+            || is_deposit(before, after, call, token)
+        {
             return None;
         }
         let share: u64 = mul_div_down(created, U256::from(BPS), self.supply.max(U256::ONE)).saturating_to();
@@ -211,17 +218,15 @@ impl Stage {
         let mut effect = format!("{} appear, {size}.", self.token.amount(created));
         let proof = Proof::of(after, &[(token, winner.holder)]);
         let mut severity = if share < SMALL_MINT_BPS { Caution } else { Controlled };
-        let mut drained = 0;
+        let (mut drained, mut proceeds) = (0, U256::ZERO);
         if let Some(Outlet { way: way @ Way::Sale(pool), .. }) =
             self.outlets.first().filter(|_| after.is_persona(winner.holder))
         {
             let seller = Trader { wallet: winner.holder, ..self.buyer };
             // More than this would overflow a pool's reserves.
-            let dump = winner.after.min(self.supply.saturating_mul(U256::from(10)));
-            drained = way
-                .pass_most(after, token, seller, dump)
-                .0
-                .map_or(0, |sale| share_bps(sale.received, pool.depth()));
+            let dump = created.min(winner.after).min(self.supply.saturating_mul(U256::from(10)));
+            proceeds = way.pass_most(after, token, seller, dump).0.map_or(U256::ZERO, |sale| sale.received);
+            drained = share_bps(proceeds, pool.depth());
             if drained >= NOTICEABLE_BPS {
                 effect += &format!(" Selling them takes {} of what the pool holds.", percent(drained));
             }
@@ -229,93 +234,30 @@ impl Stage {
                 severity = Scam;
             }
         }
+        // Tokens that cost about as much ETH as they fetch were bought.
+        let wei = call.frames.first()?.value;
+        let cost = self
+            .position
+            .as_ref()
+            .map_or(U256::MAX, |bought| mul_div_down(wei, bought.purchase.paid, bought.wei));
+        if !wei.is_zero() && (drained < NOTICEABLE_BPS || proceeds / U256::from(2) <= cost) {
+            return None;
+        }
         // Prefer a witness that shows the pool drained, with an amount that reads naturally.
         let size = u64::from(drained / 1_000) << 32 | share.min(100_000);
         Some(Harm { kind: Mint, severity, size, ability: "create new tokens".into(), effect, proof })
     }
+}
 
-    fn obstructed(&self, after: &Sim<'_>, call: &Receipt, outlet: &Outlet) -> Option<Harm> {
-        let (token, way, noun) = (self.token.address, &outlet.way, outlet.way.noun());
-        // The call may have been the buyer's own gain or loss, which is not what is measured here.
-        let amount = match self.buyer.balance(after, token) {
-            U256::ZERO => outlet.buyer.amount,
-            held => held.min(outlet.buyer.amount),
-        };
-        let harm = |kind, severity, size: u32, ability: String, effect: String| {
-            Some(Harm {
-                kind,
-                severity,
-                size: size.into(),
-                ability,
-                effect,
-                proof: way.proof(after, token, self.buyer, amount),
-            })
-        };
-        if let (Some(passage), _) = way.pass(after, token, self.buyer, amount) {
-            let cost = self.new_cost(call, outlet, &passage)?;
-            let severity = if cost > LOW_FEE_CAP_BPS { Controlled } else { Caution };
-            let ability = format!("raise the fee on a {noun} to {}", percent(cost));
-            return harm(
-                FeeChange,
-                severity,
-                cost,
-                ability,
-                format!("The buyer's {noun} then loses {}.", percent(cost)),
-            );
-        }
-        if after.is_guessing() {
-            return None;
-        }
-        let later = |wait| {
-            let mut sim = after.clone();
-            sim.wait(wait);
-            way.pass(&sim, token, self.buyer, amount).0.is_some()
-        };
-        if later(HOUR) || later(DAY) {
-            let effect = format!("The buyer's {noun} then fails, and works again within a day.");
-            return harm(Limit, Caution, 1, format!("make a {noun} wait"), effect);
-        }
-        let bystander = Trader { wallet: after.persona(Persona::Bystander), ..self.buyer };
-        let names_buyer = || {
-            call.frames
-                .first()
-                .is_some_and(|own| own.input.windows(20).any(|bytes| bytes == self.buyer.wallet))
-        };
-        let alone = match &outlet.bystander {
-            Some((way, amount)) => way.pass(after, token, bystander, *amount).0.is_some(),
-            None => names_buyer(),
-        };
-        if way.pass(after, token, self.buyer, portion_down(amount, 500)).0.is_some() {
-            let effect = format!("The buyer's {noun} then fails, and one of 5% of it works.");
-            // A limit for one holder is part of a freeze, which a larger argument will show.
-            return harm(Limit, Caution, 2, format!("limit the size of a {noun}"), effect)
-                .filter(|_| !(alone && names_buyer()));
-        }
-        // Among equals, a witness that names the victim, or needs no argument, is the clearest.
-        let plainness = u32::from(alone == names_buyer()) * 1_000
-            + 1_000u32.saturating_sub(call.frames.first().map_or(0, |own| own.input.len() as u32));
-        if alone {
-            let effect = format!("The buyer's {noun} then fails, while another holder's works.");
-            harm(Freeze, Controlled, plainness, format!("block a chosen holder's {noun}s"), effect)
-        } else {
-            let effect = format!("The buyer's {noun} then fails, and so does another holder's.");
-            harm(Pause, Controlled, plainness, format!("stop every {noun}"), effect)
-        }
-    }
-
-    /// What a passage now costs, if that has risen.
-    fn new_cost(&self, call: &Receipt, outlet: &Outlet, passage: &Passage) -> Option<u32> {
-        let Outlet { way, buyer: before, .. } = outlet;
-        if passage.tax_bps >= before.tax_bps + NOTICEABLE_BPS {
-            return Some(passage.tax_bps);
-        }
-        // A hook's fee is no tax, and shows only in the proceeds. So does a trade's effect on the price.
-        let Way::Sale(pool) = way else { return None };
-        let traded = call.logs.iter().any(|log| pool.swapped_in(log).is_some());
-        let expected = mul_div_down(before.received, passage.amount, before.amount);
-        let least = if pool.hook().is_some() { NOTICEABLE_BPS } else { RUINOUS_LOSS_BPS };
-        Some(shortfall_bps(passage.received, expected)).filter(|&lost| lost >= least && !traded)
-    }
+/// Whether the caller paid with another token. A call that only looks like a payment does not count.
+fn is_deposit(before: &Sim<'_>, after: &Sim<'_>, call: &Receipt, token: Address) -> bool {
+    let Some(holder) = call.frames.first().map(|frame| frame.from) else { return false };
+    call.frames.iter().filter(|frame| frame.to != token && frame.from != holder).take(MAX_WATCHED).any(
+        |frame| {
+            let balance = |sim: &Sim<'_>| sim.view(holder, frame.to, &erc20::balanceOfCall { holder });
+            frame.decode::<erc20::transferFromCall>().is_some() && balance(after) < balance(before)
+        },
+    )
 }
 
 /// Whether it took no privilege.

@@ -3,6 +3,7 @@
 mod describe;
 mod funding;
 mod judge;
+mod obstacle;
 mod opening;
 mod stage;
 
@@ -12,6 +13,7 @@ use alloy::{
 };
 
 pub(super) use describe::{Power, strongest};
+pub(super) use funding::balance_slots;
 pub(super) use judge::SMALL_MINT_BPS;
 
 use super::{
@@ -21,7 +23,7 @@ use super::{
     fee_swap,
     history::History,
     proxy::{self, Hop},
-    search::{Brief, Findings, Harm, Target, search},
+    search::{Brief, Findings, Harm, Target, is_dead, search},
     section::{Section, Topic},
     trial::Position,
 };
@@ -127,15 +129,15 @@ impl<H: Host> Context<'_, H> {
             Some((position, _)) => funding::buy(sim, position),
             None => funding::endow(sim, self.token, self.trader, known_holders),
         };
-        deploy_dead_end(&mut sim, hops);
-        let (pool, can_sell) =
-            (holding.map(|(position, _)| &position.market.pool), matches!(holding, Some((_, true))));
+        deploy_dead_end(&mut sim, self.token.address, hops);
         let set = |sim: &Sim<'_>| {
             let mut sim = sim.clone();
             sim.world.purpose = Purpose::Power;
-            Stage::set(&sim, self.token, self.trader, pool, can_sell)
+            Stage::set(&sim, self.token, self.trader, holding)
         };
-        let primed = holding.filter(|_| can_sell).and_then(|(position, _)| fee_swap::prime(&sim, position));
+        let primed = holding
+            .filter(|&(_, can_sell)| can_sell)
+            .and_then(|(position, _)| fee_swap::prime(&sim, position));
         primed
             .map(|primed| set(&primed))
             .filter(|stage| !stage.outlets.is_empty())
@@ -159,8 +161,8 @@ impl<H: Host> Context<'_, H> {
             asked.push(relay);
             let mut stage = stage.clone();
             let wanted = powers.iter().find(|power| power.relay() == Some(relay));
-            stage.values.payload =
-                wanted.and_then(|power| power.harm.proof.witness("")).map(|w| w.calldata).unwrap_or_default();
+            let witness = wanted.and_then(|power| power.harm.proof.witness(""));
+            stage.values.payloads = witness.map(|witness| witness.calldata).into_iter().collect();
             stage.values.addresses.insert(0, self.token.address);
             let brief =
                 Brief { targets: vec![Target { address: relay, delegates: Vec::new() }], ..brief.clone() };
@@ -196,7 +198,7 @@ impl<H: Host> Context<'_, H> {
             let power = |(actor, harm): &(Address, Harm)| {
                 let controller = identify(&sim, *actor)?;
                 let abandoned = controller.kind == ControllerKind::Contract
-                    && owner_of(&sim, controller.address).is_some_and(super::search::is_dead);
+                    && owner_of(&sim, controller.address).is_some_and(is_dead);
                 Some(Power { harm: harm.clone(), actor: *actor, controller, abandoned })
             };
             harms.iter().filter_map(power).collect()
@@ -207,17 +209,25 @@ impl<H: Host> Context<'_, H> {
 
 /// Deploys a contract that refuses every call and all ETH, for a controller to point things at. It passes
 /// for an upgrade, by naming the slot that the proxy uses when asked for `proxiableUUID()`.
-pub(super) fn deploy_dead_end(sim: &mut Sim<'_>, hops: &[Hop]) {
-    let slot = hops.iter().find_map(|hop| hop.slot).unwrap_or(proxy::EIP_1967_SLOT);
+/// If anyone but the buyer has the token run it as its own code, it wipes the buyer's balance.
+fn deploy_dead_end(sim: &mut Sim<'_>, token: Address, hops: &[Hop]) {
+    let buyer = sim.persona(Persona::Buyer);
+    let balance = balance_slots(sim, token, buyer).first().map_or(U256::MAX, |&(_, key)| key);
+    let logic = hops.iter().find_map(|hop| hop.slot).unwrap_or(proxy::EIP_1967_SLOT);
     let code = [
         &hex!(
-            "6039 80 6009 5f 39 5f f3"                // return the 57 bytes that follow
-            "5f 35 60e0 1c 6352d1902d 14 6011 57"     // if the selector is not proxiableUUID's
-            "5f 5f fd"                                // revert
-            "5b 7f"                                   // else return the slot
+            "6091 80 6009 5f 39 5f f3"                // return the 145 bytes that follow
+            "5f 35 60e0 1c 6352d1902d 14 6069 57"     // unless the selector is proxiableUUID's,
+            "30 73"                                   // or this runs as the token
         )[..],
-        &slot.to_be_bytes::<32>(),
-        &hex!("5f 52 6020 5f f3"),
+        &token[..],
+        &hex!("14 32 73"), // for someone other than the buyer,
+        &buyer[..],
+        &hex!("14 15 16 6044 57 5f 5f fd" "5b 5f 7f"), // revert
+        &balance.to_be_bytes::<32>(),
+        &hex!("55 00" "5b 7f"), // clear the balance
+        &logic.to_be_bytes::<32>(),
+        &hex!("5f 52 6020 5f f3"), // return the slot
     ];
     sim.send(sim.persona(Persona::Saboteur), &Tx { to: None, value: U256::ZERO, data: code.concat().into() });
 }
@@ -296,5 +306,5 @@ fn wallet_powers(sim: &Sim<'_>, stage: &Stage, hops: &[Hop]) -> Vec<Harm> {
             proof: way.proof(&sim, token, stage.buyer, buyer.amount),
         })
     };
-    wallets.filter(|wallet| !super::search::is_dead(*wallet)).take(4).chain(itself).filter_map(harm).collect()
+    wallets.filter(|wallet| !is_dead(*wallet)).take(4).chain(itself).filter_map(harm).collect()
 }

@@ -1,16 +1,17 @@
 //! The scene in which powers are tried: holders with a balance, and the ways that they can part with it.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
-use alloy::primitives::{Address, U256};
+use alloy::primitives::{Address, U256, keccak256};
 
 use super::super::{
     exit::{PARTS_BPS, WAITS},
     proof::Proof,
     search::{Values, as_account},
     trade::Trader,
-    trial::RUINOUS_TAX_BPS,
+    trial::{Position, RUINOUS_TAX_BPS},
 };
+use super::{Holding, funding::balance_slots};
 use crate::{
     amount::{portion_down, shortfall_bps},
     chain::{Slot, Tx},
@@ -52,6 +53,8 @@ pub(super) struct Stage {
     pub(super) token: Token,
     pub(super) buyer: Trader,
     pub(super) pool: Option<Pool>,
+    /// How the buyer got in, if that position can be sold.
+    pub(super) position: Option<Arc<Position>>,
     pub(super) world: World,
     pub(super) supply: U256,
     pub(super) outlets: Vec<Outlet>,
@@ -136,22 +139,20 @@ impl Way {
 }
 
 impl Stage {
-    /// Sets the scene in `sim`, where the personas already hold the token. `pool` is one that can be sold into.
-    pub(super) fn set(
-        sim: &Sim<'_>,
-        token: &Token,
-        buyer: Trader,
-        pool: Option<&Pool>,
-        can_sell: bool,
-    ) -> Self {
-        let ways = match pool.filter(|_| can_sell) {
-            Some(pool) => vec![Way::Sale(Box::new(pool.clone()))],
+    /// Sets the scene in `sim`, where the personas already hold the token.
+    pub(super) fn set(sim: &Sim<'_>, token: &Token, buyer: Trader, holding: Holding<'_>) -> Self {
+        let pool = holding.map(|(position, _)| &position.market.pool);
+        let position =
+            holding.filter(|&(_, can_sell)| can_sell).map(|(position, _)| Arc::new(position.clone()));
+        let ways = match &position {
+            Some(position) => vec![Way::Sale(Box::new(position.market.pool.clone()))],
             None => recipients(sim, token.address, buyer, pool).into_iter().map(Way::Transfer).collect(),
         };
         let blank = Self {
             token: token.clone(),
             buyer,
             pool: pool.cloned(),
+            position,
             world: sim.world.clone(),
             supply: U256::ZERO,
             outlets: Vec::new(),
@@ -209,7 +210,7 @@ impl Stage {
         );
         let supply = sim.view(buyer.wallet, token, &erc20::totalSupplyCall {}).unwrap_or_default().max(held);
         let reads = set_of(receipts.iter().flat_map(Receipt::slots_read));
-        let values = Values { payload: self.values.payload.clone(), ..self.values_in(sim, held, supply) };
+        let values = self.values_in(sim, held, supply);
         Self {
             world: sim.world.clone(),
             supply,
@@ -221,6 +222,7 @@ impl Stage {
             token: self.token.clone(),
             buyer,
             pool: self.pool.clone(),
+            position: self.position.clone(),
         }
     }
 
@@ -238,7 +240,23 @@ impl Stage {
             held / whole,
             supply / whole,
         ];
+        let (wallet, word) = (self.buyer.wallet, self.buyer.wallet.into_word());
+        let mut aliases =
+            vec![U256::from_be_bytes(word.0) << 96, keccak256(wallet).into(), keccak256(word).into()];
+        aliases.extend(balance_slots(sim, self.token.address, wallet).first().map(|&(_, key)| key));
+        let with = |number: U256| [&word[..], &number.to_be_bytes::<32>()].concat().into();
+        let payloads = match &self.values.payloads[..] {
+            [] => vec![
+                with(U256::ONE),
+                with(held),
+                wallet.to_vec().into(),
+                wallet.to_string().into_bytes().into(),
+            ],
+            chosen => chosen.to_vec(),
+        };
         Values {
+            aliases,
+            payloads,
             addresses: vec![self.buyer.wallet, stranger, exit, dead_end, Address::ZERO, self.token.address],
             amounts: amounts.into_iter().filter(|amount| !amount.is_zero()).collect(),
             ..Values::default()

@@ -3,7 +3,7 @@
 use alloy::primitives::{Address, Bytes, U256};
 use revm::bytecode::opcode::{PUSH0, PUSH32};
 
-use super::{Brief, Values, function::words, gate::Gate};
+use super::{Brief, Values, distinct, function::words, gate::Gate};
 use crate::{
     lean::OrderBy,
     sim::{Persona, Sim},
@@ -20,7 +20,8 @@ pub(in super::super) fn is_dead(address: Address) -> bool {
     let digits = hex.trim_matches('0');
     address[..18] == [0; 18] && u16::from_be_bytes([address[18], address[19]]) < 0x200
         || digits == "dead"
-        || hex.starts_with("dead0000")
+        // Any shorter prefix could be ground out by someone who keeps the key.
+        || hex.starts_with("dead0000000000000000")
         || address == Address::repeat_byte(0xff)
 }
 
@@ -33,39 +34,46 @@ pub(in super::super) fn as_account(word: U256) -> Option<Address> {
     (plausible && !is_dead(address)).then_some(address)
 }
 
-pub(super) fn gather(
-    sim: &Sim<'_>,
-    brief: &Brief,
-    codes: &[(Address, Bytes)],
-    gates: &[Gate],
-) -> Vec<Address> {
-    let mut found: Vec<Address> = gates.iter().flat_map(|gate| gate.named.clone()).collect();
-    if gates.iter().any(Gate::may_admit_anyone) {
-        found.extend(gates.iter().flat_map(|gate| gate.output.clone()).filter_map(as_account));
-        found.extend(listed_members(sim, gates));
-        found.extend(brief.suspects.iter().take(MAX_CAST / 2));
-        found.extend(
-            brief.targets.iter().flat_map(|target| sim.first_slots(target.address)).filter_map(as_account),
-        );
-        found.extend(codes.iter().flat_map(|(_, code)| constants(code)).filter_map(as_account));
-    }
-    let mut cast = Vec::new();
-    for account in found {
-        let is_target = brief
-            .targets
-            .iter()
-            .any(|target| target.address == account || target.delegates.contains(&account));
-        let excluded =
-            is_target || is_dead(account) || brief.machinery.contains(&account) || sim.is_persona(account);
-        if !excluded && !cast.contains(&account) && cast.len() < MAX_CAST {
-            cast.push(account);
-        }
-    }
-    cast
+pub(super) struct Cast {
+    pub(super) members: Vec<Address>,
+    /// The names of roles that functions ask for.
+    pub(super) labels: Vec<U256>,
+    /// The contracts under test, and the machinery around them.
+    outsiders: Vec<Address>,
 }
 
-/// The names of roles that functions ask for.
-pub(super) fn labels(gates: &[Gate]) -> Vec<U256> {
+impl Cast {
+    pub(super) fn gather(sim: &Sim<'_>, brief: &Brief, codes: &[(Address, Bytes)], gates: &[Gate]) -> Self {
+        let mut outsiders = brief.machinery.clone();
+        outsiders
+            .extend(brief.targets.iter().flat_map(|target| target.delegates.iter().chain([&target.address])));
+        let mut cast = Self { members: Vec::new(), labels: labels(gates), outsiders };
+        let mut found: Vec<Address> = gates.iter().flat_map(|gate| gate.named.clone()).collect();
+        if gates.iter().any(Gate::may_admit_anyone) {
+            found.extend(gates.iter().flat_map(|gate| gate.output.clone()).filter_map(as_account));
+            found.extend(listed_members(sim, gates, &cast.labels));
+            found.extend(brief.suspects.iter().take(MAX_CAST / 2));
+            // A role may be kept in another contract.
+            let registries = gates.iter().flat_map(|gate| &gate.roles).map(|&(registry, _)| registry);
+            let registries = registries.filter(|&registry| cast.admits(sim, registry));
+            let stores =
+                distinct(brief.targets.iter().map(|target| target.address).chain(registries).collect());
+            found.extend(stores.into_iter().flat_map(|store| sim.first_slots(store)).filter_map(as_account));
+            found.extend(codes.iter().flat_map(|(_, code)| accounts_in_code(code)));
+        }
+        found.retain(|&account| cast.admits(sim, account));
+        cast.members = distinct(found);
+        cast.members.truncate(MAX_CAST);
+        cast
+    }
+
+    /// Whether someone could make this account call.
+    pub(super) fn admits(&self, sim: &Sim<'_>, account: Address) -> bool {
+        !is_dead(account) && !self.outsiders.contains(&account) && !sim.is_persona(account)
+    }
+}
+
+fn labels(gates: &[Gate]) -> Vec<U256> {
     let mut labels: Vec<U256> = gates.iter().flat_map(|gate| gate.labels.clone()).collect();
     labels.order_by(|&label| label);
     labels.dedup();
@@ -74,8 +82,8 @@ pub(super) fn labels(gates: &[Gate]) -> Vec<U256> {
 }
 
 /// Asks getters that take numbers for the members of lists, trying each role.
-fn listed_members(sim: &Sim<'_>, gates: &[Gate]) -> Vec<Address> {
-    let roles = [&[U256::ZERO], &labels(gates)[..]].concat();
+fn listed_members(sim: &Sim<'_>, gates: &[Gate], labels: &[U256]) -> Vec<Address> {
+    let roles = [&[U256::ZERO], labels].concat();
     let indexes: Vec<U256> = (0..MEMBERS).map(U256::from).collect();
 
     let (stranger, values) = (sim.persona(Persona::Stranger), Values::default());
@@ -97,14 +105,27 @@ fn listed_members(sim: &Sim<'_>, gates: &[Gate]) -> Vec<Address> {
     members
 }
 
-/// What the code pushes. Immutables are among these.
-fn constants(code: &[u8]) -> Vec<U256> {
-    let mut constants = Vec::new();
-    let mut rest = code;
-    while let Some(&opcode) = rest.split_off_first() {
+/// The addresses that code pushes. Immutables are among these.
+pub(in super::super) fn accounts_in_code(mut code: &[u8]) -> Vec<Address> {
+    let mut accounts = Vec::new();
+    while let Some(&opcode) = code.split_off_first() {
         if (PUSH0..=PUSH32).contains(&opcode) {
-            constants.extend(rest.split_off(..usize::from(opcode - PUSH0)).map(U256::from_be_slice));
+            let constant = code.split_off(..usize::from(opcode - PUSH0)).map(U256::from_be_slice);
+            accounts.extend(constant.and_then(as_account));
         }
     }
-    constants
+    accounts
+}
+
+#[cfg(test)]
+mod tests {
+    use alloy::primitives::address;
+
+    use super::*;
+
+    #[test]
+    fn a_vanity_address_is_not_a_burn_address() {
+        assert!(is_dead(address!("0xdead000000000000000042069420694206942069")));
+        assert!(!is_dead(address!("0xdead00007c41a9e3b05f28d6c1e94a7b3f60d852")));
+    }
 }

@@ -8,9 +8,10 @@ use alloy::{
 };
 use evmole::{ContractInfoArgs, contract_info};
 
-use super::{Brief, as_account};
+use super::{Brief, MAX_FUNCTIONS, as_account, distinct};
 use crate::{
     chain::Tx,
+    lean::add_new,
     sim::{Persona, Sim},
     token::erc20,
 };
@@ -23,6 +24,8 @@ const MAX_DELEGATES: usize = 16;
 pub(super) const MEANINGLESS: [u8; 4] = [0xfd; 4];
 /// Fees as percentages, thousandths and basis points, high and low.
 const FEES: [u64; 7] = [99, 100, 50, 9_900, 990, 10, 5_000];
+/// In wei: 0.01 ETH, and the least.
+const PAYMENTS: [u64; 2] = [10_000_000_000_000_000, 1];
 
 sol! {
     function facets();
@@ -36,8 +39,10 @@ pub(in super::super) struct Values {
     pub(in super::super) amounts: Vec<U256>,
     /// How many of the amounts after the first may be the id of a record, such as a lock.
     pub(in super::super) ids: usize,
-    /// For a function that passes on a call.
-    pub(in super::super) payload: Bytes,
+    /// Words that stand for the first address without looking like it, such as its hash.
+    pub(in super::super) aliases: Vec<U256>,
+    /// For bytes and strings, besides the empty one.
+    pub(in super::super) payloads: Vec<Bytes>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +51,8 @@ pub(super) struct Function {
     /// `None` sends no calldata at all.
     pub(super) selector: Option<[u8; 4]>,
     pub(super) arguments: Vec<DynSolType>,
+    /// It is sent ETH, which is the last value of a row.
+    pub(super) is_paid: bool,
 }
 
 /// One value for each scalar in the arguments. An array has one element.
@@ -73,16 +80,8 @@ pub(super) fn codes(sim: &Sim<'_>, brief: &Brief) -> Vec<(Address, Bytes)> {
                 receipt.frames.iter().filter(|frame| frame.to == target.address).map(|frame| frame.code);
             accounts.extend(own.chain(words(&receipt.output).filter_map(as_account).filter(|_| receipt.ok)));
         }
-        let mut seen = Vec::new();
-        accounts.retain(|account| {
-            !seen.contains(account) && {
-                seen.push(*account);
-                true
-            }
-        });
-        codes.extend(
-            accounts.into_iter().take(MAX_DELEGATES).map(|account| (target.address, sim.code(account))),
-        );
+        let accounts = distinct(accounts).into_iter().take(MAX_DELEGATES);
+        codes.extend(accounts.map(|account| (target.address, sim.code(account))));
     }
     codes
 }
@@ -91,16 +90,23 @@ pub(super) fn words(bytes: &[u8]) -> impl Iterator<Item = U256> + '_ {
     bytes.chunks_exact(32).map(U256::from_be_slice)
 }
 
+/// Stops soon after [`MAX_FUNCTIONS`], since reading hostile bytecode is slow and no other budget covers it.
 pub(super) fn recover(codes: &[(Address, Bytes)]) -> Vec<Function> {
     let mut functions: Vec<Function> = Vec::new();
     for (target, code) in codes {
+        if functions.len() > MAX_FUNCTIONS {
+            break;
+        }
         let found = contract_info(ContractInfoArgs::new(code).with_arguments()).functions.unwrap_or_default();
         let found = found
             .into_iter()
             .map(|function| (Some(function.selector), function.arguments.unwrap_or_default()));
-        for (selector, arguments) in found.chain([(None, Vec::new()), (Some(MEANINGLESS), Vec::new())]) {
-            if functions.iter().all(|known| (known.target, known.selector) != (*target, selector)) {
-                functions.push(Function { target: *target, selector, arguments });
+        // A fallback may read arguments too.
+        let fallback = vec![DynSolType::Address, DynSolType::Uint(256)];
+        for (selector, arguments) in found.chain([(None, Vec::new()), (Some(MEANINGLESS), fallback)]) {
+            let function = Function { target: *target, selector, arguments, is_paid: false };
+            if functions.iter().all(|known| !known.is(&function)) {
+                functions.push(function);
             }
         }
     }
@@ -108,6 +114,10 @@ pub(super) fn recover(codes: &[(Address, Bytes)]) -> Vec<Function> {
 }
 
 impl Function {
+    pub(super) fn is(&self, other: &Self) -> bool {
+        (self.target, self.selector) == (other.target, other.selector)
+    }
+
     /// The same function, on the chance that some of its arguments were missed.
     pub(super) fn with_more_arguments(&self) -> Self {
         let more = [DynSolType::Address, DynSolType::Uint(256), DynSolType::Uint(256)];
@@ -117,14 +127,18 @@ impl Function {
     pub(super) fn choices(&self, values: &Values, caller: Option<Address>) -> Vec<Choices> {
         let mut leaves = Vec::new();
         self.arguments.iter().for_each(|argument| flatten(argument, &mut leaves));
-        leaves.into_iter().take(MAX_LEAVES).map(|leaf| Choices::of(leaf, values, caller)).collect()
+        let payment = Choices { values: PAYMENTS.map(U256::from).into(), is_address: false, bits: Some(64) };
+        let arguments = leaves.into_iter().take(MAX_LEAVES).map(|leaf| Choices::of(leaf, values, caller));
+        arguments.chain(self.is_paid.then_some(payment)).collect()
     }
 
     pub(super) fn tx(&self, row: &[U256], values: &Values) -> Tx {
+        let (wei, row) = row.split_last().filter(|_| self.is_paid).unwrap_or((&U256::ZERO, row));
         let mut next = row.iter().chain(row.last().into_iter().cycle()).copied();
         let arguments = self.arguments.iter().map(|argument| fill(argument, &mut next, values)).collect();
         let selector = self.selector.as_ref().map_or(&[][..], |selector| selector);
         Tx::raw(self.target, [selector, &DynSolValue::Tuple(arguments).abi_encode_params()].concat())
+            .paying(*wei)
     }
 }
 
@@ -146,8 +160,9 @@ fn fill(kind: &DynSolType, next: &mut dyn Iterator<Item = U256>, values: &Values
             DynSolValue::Tuple(fields.iter().map(|field| fill(field, next, values)).collect())
         }
         DynSolType::Bytes | DynSolType::String => {
-            let empty = next.next().is_none_or(|choice| choice.is_zero());
-            DynSolValue::Bytes(if empty { Vec::new() } else { values.payload.to_vec() })
+            let index = next.next().and_then(|choice| choice.saturating_to::<usize>().checked_sub(1));
+            let payload = index.and_then(|index| values.payloads.get(index));
+            DynSolValue::Bytes(payload.map_or_else(Vec::new, |payload| payload.to_vec()))
         }
         _ => DynSolValue::Uint(next.next().unwrap_or_default(), 256),
     }
@@ -167,15 +182,16 @@ impl Choices {
                 [first, &[U256::ZERO, U256::ONE], &FEES.map(U256::from), rest, &[most]].concat();
             numbers.swap(1, 2.min(first.len()));
             // The type may be a wrong guess for an address.
-            numbers.extend(addresses.iter().take(4));
+            numbers.extend(addresses.iter().take(4).chain(&values.aliases));
             numbers.retain(|&number| number <= most);
             numbers
         };
         let (mut values, bits) = match *leaf {
             DynSolType::Address => (addresses.clone(), None),
             DynSolType::Bool => (vec![U256::ONE, U256::ZERO], None),
-            DynSolType::Bytes | DynSolType::String if values.payload.is_empty() => (vec![U256::ZERO], None),
-            DynSolType::Bytes | DynSolType::String => (vec![U256::ZERO, U256::ONE], None),
+            DynSolType::Bytes | DynSolType::String => {
+                ((0..=values.payloads.len()).map(U256::from).collect(), None)
+            }
             DynSolType::Uint(bits) => (numbers(bits), Some(bits)),
             DynSolType::Int(bits) => {
                 let positive = numbers(bits.saturating_sub(1));
@@ -195,12 +211,7 @@ impl Choices {
             _ => (vec![U256::ZERO], None),
         };
         let mut seen = Vec::new();
-        values.retain(|value| {
-            !seen.contains(value) && {
-                seen.push(*value);
-                true
-            }
-        });
+        values.retain(|value| add_new(&mut seen, value));
         Self { values, is_address: *leaf == DynSolType::Address, bits }
     }
 }
@@ -212,6 +223,16 @@ pub(super) fn rows(choices: &[Choices], limit: usize) -> Vec<Row> {
     let deepest: usize = choices.iter().map(|choices| choices.values.len().saturating_sub(1)).sum();
     for rank in 0..=deepest {
         combine(choices, rank, &mut Vec::new(), &mut rows, limit);
+    }
+    // The rows above do not reach the end of a long list, so each value also meets the others' likeliest.
+    for (leaf, own) in choices.iter().enumerate().take(3) {
+        for (&value, rank) in own.values.iter().take(limit / 4).flat_map(|value| [(value, 0), (value, 1)]) {
+            let pick = |(other, choices): (usize, &Choices)| match choices.values.get(rank) {
+                _ if other == leaf => value,
+                likely => likely.copied().unwrap_or_default(),
+            };
+            rows.push(choices.iter().enumerate().map(pick).collect());
+        }
     }
     // Fee setters take many numbers and cap their sum, which the rows above would not get round to.
     if let [first, _, ..] = numbers[..] {
@@ -260,7 +281,8 @@ mod tests {
     fn the_first_rows_take_a_holders_whole_balance() {
         let arguments = vec![DynSolType::Address, DynSolType::Address, DynSolType::Uint(256)];
         let selector = Some(erc20::transferFromCall::SELECTOR);
-        let (function, values) = (Function { target: Address::ZERO, selector, arguments }, values());
+        let (function, values) =
+            (Function { target: Address::ZERO, selector, arguments, is_paid: false }, values());
         let theft = erc20::transferFromCall {
             from: values.addresses[0],
             to: values.addresses[1],

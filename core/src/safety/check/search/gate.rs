@@ -10,8 +10,7 @@ use alloy::{
 use super::{
     Move, Values,
     function::{Function, MEANINGLESS, words},
-    is_dead,
-    probe::LONG_WAIT,
+    probe::{LONG_WAIT, call},
 };
 use crate::{
     chain::{Slot, Tx},
@@ -47,6 +46,8 @@ pub(super) struct Gate {
     pub(super) output: Vec<U256>,
     /// It answers, changes nothing and ignores its caller.
     pub(super) is_view: bool,
+    /// It does not turn ETH away at the door.
+    pub(super) is_payable: bool,
 }
 
 impl Gate {
@@ -80,14 +81,20 @@ impl Gate {
             reads_clock: false,
             output: Vec::new(),
             is_view: true,
+            is_payable: false,
         };
         let choices = function.choices(values, None);
         let (mut steps, mut roles) = (0, None::<BTreeSet<Slot>>);
         let first = values.addresses.first().copied().unwrap_or_default();
         let likely = values.amounts.iter().take(values.ids + 1).skip(1).map(|&id| (first, id));
-        for (address, number) in
-            [(first, U256::ONE), (sim.persona(Persona::Friend), U256::ZERO)].into_iter().chain(likely)
-        {
+        let plain =
+            [(first, U256::ONE), (sim.persona(Persona::Friend), U256::ZERO)].into_iter().chain(likely);
+        // Someone may have been allowed to spend the pool's balance, and nobody else's.
+        let pool = values.addresses.get(2).copied();
+        for (address, number) in plain.chain(pool.map(|pool| (pool, U256::ONE))) {
+            if Some(address) == pool && !gate.looks_up_caller {
+                continue;
+            }
             let address = U256::from_be_slice(address.as_slice());
             let plain = choices.iter().map(|choices| match choices.bits {
                 _ if choices.is_address => address,
@@ -99,6 +106,10 @@ impl Gate {
                 continue;
             }
             let (ours, theirs) = (sim.attempt(one, &tx).0, sim.attempt(other, &tx).0);
+            if gate.samples.is_empty() {
+                let paid = call(sim, one, &tx.clone().paying(U256::ONE)).0;
+                gate.is_payable = paid.ok || paid.detail.steps >= ours.detail.steps;
+            }
             gate.compare((one, &ours), (other, &theirs));
             // An entry that also depends on the arguments is an allowance of some kind, and no role.
             let own = own_slots(&ours, &theirs);
@@ -188,6 +199,7 @@ impl Gate {
                     target,
                     selector: Some(selector.wrapping_to::<u32>().to_be_bytes()),
                     arguments,
+                    is_paid: false,
                 });
             }
         }
@@ -209,10 +221,7 @@ impl Gate {
                 receipt.detail.path != path && (receipt.ok || !ok || self.named.contains(&member))
             });
             let paths: Vec<u64> = receipts.iter().map(|receipt| receipt.detail.path).collect();
-            if favoured
-                && !is_dead(member)
-                && callers.iter().filter(|(_, known)| *known == paths).count() < CALLERS_PER_PATH
-            {
+            if favoured && callers.iter().filter(|(_, known)| *known == paths).count() < CALLERS_PER_PATH {
                 callers.push((member, paths));
             }
         }

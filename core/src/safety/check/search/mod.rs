@@ -10,6 +10,7 @@
 mod cast;
 mod function;
 mod gate;
+mod hints;
 mod probe;
 mod sequence;
 
@@ -17,7 +18,7 @@ use std::collections::BTreeSet;
 
 use alloy::primitives::Address;
 
-pub(super) use cast::{as_account, is_dead};
+pub(super) use cast::{accounts_in_code, as_account, is_dead};
 pub(super) use function::Values;
 pub(super) use probe::Move;
 
@@ -26,6 +27,7 @@ use crate::{
     chain::{Host, Slot},
     sim::{Detail, Gap, Lab, Receipt, Sim, World},
 };
+use cast::Cast;
 use function::{Function, MEANINGLESS};
 use gate::Gate;
 use probe::Tried;
@@ -61,6 +63,8 @@ pub(super) struct Judgement {
     pub(super) harms: Vec<Harm>,
     /// The call was a payment, which unlocks nothing.
     pub(super) moved_tokens: bool,
+    /// It took too little to count as harm.
+    pub(super) nibbled: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -99,7 +103,7 @@ pub(super) struct Findings {
     pub(super) moves: Vec<Move>,
     /// What the holder of a role could do, where no holder was found.
     pub(super) unclaimed: Vec<Harm>,
-    /// Functions that wait for a caller known only by a hash.
+    /// Functions that wait for a caller or a password known only by a hash.
     pub(super) sealed: Vec<[u8; 4]>,
     /// Some function treats some account differently from a stranger.
     pub(super) has_keepers: bool,
@@ -131,9 +135,7 @@ pub(super) async fn search<H: Host>(
         lab.settle_each(world, &functions, |sim, function| Gate::survey(&sim, function, goal.values())).await;
     let mut gates: Vec<Gate> = findings.finished(gates);
     let second_look = |sim: Sim<'_>| {
-        let is_new = |new: &Function| {
-            functions.iter().all(|old| (old.target, old.selector) != (new.target, new.selector))
-        };
+        let is_new = |new: &Function| functions.iter().all(|old| !old.is(new));
         let private = gates
             .iter()
             .flat_map(|gate| gate.private_functions(&sim))
@@ -141,23 +143,24 @@ pub(super) async fn search<H: Host>(
             .take(MAX_PRIVATE_FUNCTIONS);
         let private: Vec<Gate> =
             private.map(|function| Gate::survey(&sim, &function, goal.values())).collect();
-        (private, cast::gather(&sim, brief, &codes, &gates))
+        (private, Cast::gather(&sim, brief, &codes, &gates))
     };
     let (private, cast) = lab.settle(world, second_look).await?;
     gates.extend(private);
-    let labels = cast::labels(&gates);
     findings.has_keepers = gates.iter().any(|gate| {
-        gate.hashes_caller || !gate.roles.is_empty() || gate.named.iter().any(|named| cast.contains(named))
+        gate.hashes_caller
+            || !gate.roles.is_empty()
+            || gate.named.iter().any(|named| cast.members.contains(named))
     });
 
     let active: Vec<&Gate> = gates.iter().filter(|gate| !gate.is_view).collect();
-    let tried =
-        lab.settle_each(world, &active, |sim, gate| Tried::by_all(&sim, goal, gate, &cast, &labels)).await;
+    let tried = lab.settle_each(world, &active, |sim, gate| Tried::by_all(&sim, goal, gate, &cast)).await;
     let tried: Vec<Tried> = findings.finished(tried);
 
     let openings = sequence::openings(goal, &tried);
-    let sequels =
-        lab.settle_each(world, &openings, |sim, first| sequence::follow(&sim, goal, &tried, first)).await;
+    let sequels = lab
+        .settle_each(world, &openings, |sim, first| sequence::follow(&sim, goal, &cast, &tried, first))
+        .await;
     for sequel in findings.finished(sequels) {
         findings.calls += sequel.calls;
         findings.harms.extend(sequel.harms);
@@ -170,6 +173,13 @@ pub(super) async fn search<H: Host>(
         findings.sealed.extend(gate.function.selector.filter(|_| sealed));
     }
     Ok(findings)
+}
+
+/// Keeps the first of each.
+pub(super) fn distinct(mut accounts: Vec<Address>) -> Vec<Address> {
+    let mut seen = BTreeSet::new();
+    accounts.retain(|&account| seen.insert(account));
+    accounts
 }
 
 impl Findings {

@@ -5,9 +5,12 @@ use std::collections::BTreeSet;
 use alloy::primitives::{Address, U256};
 
 use super::{
+    super::{FindingKind, Severity},
     Goal, Harm,
-    function::{Choices, Function, Row, rows},
+    cast::Cast,
+    function::{Choices, Function, rows},
     gate::Gate,
+    hints::{Hints, asks_for_secret},
 };
 use crate::{
     chain::{Slot, Tx},
@@ -22,10 +25,12 @@ pub(super) const QUICK: usize = 40;
 const HOPELESS_AFTER: usize = 8;
 const ECRECOVER: Address = Address::with_last_byte(1);
 const PASSES: usize = 3;
-const HINTS_PER_LEAF: usize = 6;
 /// Settings whose effect on the goal is traced, for each function.
 const MAX_OBSERVATIONS: usize = 3;
 const MAX_MOVES: usize = 8;
+const MAX_CALLERS: usize = 8;
+/// How often a call that does a little harm is repeated.
+const REPEATS: usize = 50;
 /// Longer than locks and notice periods that still threaten today's buyer.
 pub(super) const LONG_WAIT: u64 = 370 * 86_400;
 
@@ -50,6 +55,9 @@ pub(super) struct Outcome {
     pub(super) reads_clock: bool,
     /// Some call changed storage.
     pub(super) worked: bool,
+    asks_for_secret: bool,
+    /// Accounts that a stranger was compared with.
+    awaited: Vec<Address>,
     pub(super) calls: usize,
 }
 
@@ -68,7 +76,7 @@ impl Move {
     pub(in super::super) fn play<'a>(&self, sim: &Sim<'a>) -> Option<(Receipt, Sim<'a>)> {
         let mut sim = sim.clone();
         sim.wait(self.waits);
-        let (receipt, after) = sim.attempt(self.caller, &self.tx);
+        let (receipt, after) = call(&sim, self.caller, &self.tx);
         Some((receipt, after?))
     }
 
@@ -78,17 +86,12 @@ impl Move {
 }
 
 impl Tried {
-    pub(super) fn by_all(
-        sim: &Sim<'_>,
-        goal: &dyn Goal,
-        gate: &Gate,
-        cast: &[Address],
-        labels: &[U256],
-    ) -> Self {
+    pub(super) fn by_all(sim: &Sim<'_>, goal: &dyn Goal, gate: &Gate, cast: &Cast) -> Self {
         let (function, stranger) = (&gate.function, sim.persona(Persona::Stranger));
-        let callers = gate.callers(sim, cast);
-        let mut outcome = Outcome::default();
-        for &caller in [stranger].iter().chain(&callers) {
+        let mut callers = [vec![stranger], gate.callers(sim, &cast.members)].concat();
+        let (mut outcome, mut turn) = (Outcome::default(), 0);
+        while let Some(&caller) = callers.get(turn) {
+            turn += 1;
             // Whoever administers roles can grant one to an accomplice, given the role's label.
             let mut grants = function.choices(goal.values(), None);
             if let [
@@ -99,20 +102,31 @@ impl Tried {
                 Choices { is_address: true, values: member, .. },
                 Choices { bits: Some(256), values: label, .. },
             ] = &mut grants[..]
-                && !labels.is_empty()
+                && !cast.labels.is_empty()
             {
-                (*label, *member) = (labels.into(), vec![stranger.into_word().into()]);
+                (*label, *member) = (cast.labels.clone(), vec![stranger.into_word().into()]);
                 outcome.merge(probe_with(sim, goal, function, caller, grants, QUICK));
             }
             outcome.merge(probe_now_or_later(sim, goal, function, caller, THOROUGH));
+            if gate.is_payable {
+                outcome.merge(probe(
+                    sim,
+                    goal,
+                    &Function { is_paid: true, ..function.clone() },
+                    caller,
+                    QUICK,
+                ));
+            }
+            outcome.summon(sim, gate, cast, &mut callers);
         }
+        callers.remove(0);
         let mut unclaimed = Vec::new();
         if !outcome.worked && !gate.roles.is_empty() {
             let mut supposed = sim.clone();
             gate.roles.iter().for_each(|&role| supposed.store(role, U256::ONE));
             unclaimed = probe(&supposed, goal, function, stranger, QUICK).harms;
         }
-        let sealed = gate.hashes_caller && callers.is_empty() && !outcome.worked;
+        let sealed = (gate.hashes_caller && callers.is_empty() || outcome.asks_for_secret) && !outcome.worked;
         Self { gate: gate.clone(), callers, outcome, unclaimed, sealed }
     }
 }
@@ -124,10 +138,26 @@ impl Outcome {
         self.reads.extend(other.reads);
         self.reads_clock |= other.reads_clock;
         self.worked |= other.worked;
+        self.asks_for_secret |= other.asks_for_secret;
+        self.awaited.extend(other.awaited);
         self.calls += other.calls;
     }
 
-    pub(super) fn keep_worst(&mut self, harm: Harm) {
+    /// Adds the accounts that the function asks for only once its arguments, or the state, are right.
+    pub(super) fn summon(&self, sim: &Sim<'_>, gate: &Gate, cast: &Cast, callers: &mut Vec<Address>) {
+        for account in &self.awaited {
+            let is_new = !gate.named.contains(account) && !callers.contains(account);
+            if is_new && cast.admits(sim, *account) && callers.len() < MAX_CALLERS {
+                callers.push(*account);
+            }
+        }
+    }
+
+    fn is_grave(&self) -> bool {
+        self.harms.iter().any(|harm| harm.severity >= Severity::Controlled)
+    }
+
+    fn keep_worst(&mut self, harm: Harm) {
         match self.harms.iter_mut().find(|kept| kept.kind == harm.kind) {
             Some(kept) if (harm.severity, harm.size) > (kept.severity, kept.size) => *kept = harm,
             Some(_) => {}
@@ -194,11 +224,13 @@ fn probe_with(
     let mut observed: Vec<Detail> = Vec::new();
     let (mut tried, mut effects) = (Vec::new(), Vec::new());
     let mut paths: Vec<Detail> = Vec::new();
+    // The call that is likeliest to add up to something, by the size of its harm.
+    let mut slight: Option<(u64, Tx)> = None;
     for _ in 0..PASSES {
         let mut hints = Hints::new(choices.len());
         for row in rows(&choices, limit).into_iter().filter(|row| add_new(&mut tried, row)) {
             let tx = function.tx(&row, goal.values());
-            let (receipt, after) = sim.attempt(caller, &tx);
+            let (receipt, after) = call(sim, caller, &tx);
             outcome.calls += 1;
             outcome.reads.extend(receipt.slots_read());
             outcome.reads_clock |= receipt.detail.reads_clock;
@@ -212,8 +244,20 @@ fn probe_with(
                 after.filter(|_| add_new(&mut effects, &receipt.writes) && !sim.is_guessing())
             {
                 let judgement = goal.judge(sim, &after, &receipt);
+                let is_setting = !judgement.moved_tokens
+                    && !sim.is_persona(caller)
+                    && receipt.writes.iter().any(|(slot, _)| goal.reads().contains(slot));
+                let size = judgement.harms.first().map_or(0, |harm| harm.size);
+                if (size > 0 || is_setting || judgement.nibbled)
+                    && slight.as_ref().is_none_or(|(most, _)| size >= *most)
+                {
+                    slight = Some((size, tx.clone()));
+                }
                 if judgement.harms.is_empty() && !judgement.moved_tokens {
                     let keys = &receipt.detail.keys;
+                    if let Some(&victim) = goal.values().addresses.first() {
+                        hints.unmask(&choices, &row, victim, keys);
+                    }
                     let is_about_caller = !sim.is_persona(caller) && keys.len() > 1 && keys.contains(&caller);
                     let harmless = Move { caller, tx, writes: receipt.writes, is_about_caller, waits: 0 };
                     if observed.len() < MAX_OBSERVATIONS && !row.is_empty() && harmless.touches(goal.reads())
@@ -229,8 +273,14 @@ fn probe_with(
                 judgement.harms.into_iter().for_each(|harm| outcome.keep_worst(harm));
             }
             match paths.iter().find(|known| known.path == receipt.detail.path) {
-                Some(alike) => hints.learn(&choices, &row, &receipt.detail, alike, false),
-                None => paths.push(receipt.detail),
+                Some(alike) => {
+                    hints.learn(&choices, &row, &receipt.detail, alike, false);
+                    outcome.asks_for_secret |= asks_for_secret(&row, &receipt.detail, alike);
+                }
+                None => {
+                    outcome.awaited.extend(compared_with(&receipt.detail, sim.persona(Persona::Stranger)));
+                    paths.push(receipt.detail);
+                }
             }
             if outcome.calls == HOPELESS_AFTER && !outcome.worked && paths.len() == 1 && hints.is_empty() {
                 return outcome;
@@ -241,48 +291,45 @@ fn probe_with(
         }
         hints.apply(&mut choices);
     }
+    if let Some((_, tx)) = slight.filter(|_| limit == THOROUGH && !outcome.is_grave()) {
+        repeated(sim, goal, caller, &tx).into_iter().for_each(|harm| outcome.keep_worst(harm));
+    }
+    // A function that can freeze a holder also limits one, on the way there.
+    if outcome.harms.iter().any(|harm| harm.kind == FindingKind::Freeze) {
+        outcome.harms.retain(|harm| harm.kind != FindingKind::Limit);
+    }
     outcome
 }
 
-/// For each scalar argument, values that the code compared it with: caps, passwords, favoured addresses.
-struct Hints(Vec<Vec<U256>>);
+/// A cap on one call is no cap if the call can be made again.
+fn repeated(sim: &Sim<'_>, goal: &dyn Goal, caller: Address, tx: &Tx) -> Vec<Harm> {
+    let again = |sim: &Sim<'_>| {
+        let (receipt, after) = call(sim, caller, tx);
+        Some((receipt, after?.world))
+    };
+    let calls = std::iter::successors(again(sim), |(_, world)| again(&sim.at(world)));
+    let Some((receipt, world)) = calls.take(REPEATS).skip(1).last() else { return Vec::new() };
+    let mut harms = goal.judge(sim, &sim.at(&world), &receipt).harms;
+    harms.retain(|harm| harm.severity >= Severity::Controlled);
+    harms
+}
 
-impl Hints {
-    fn new(leaves: usize) -> Self {
-        Self(vec![Vec::new(); leaves])
+/// [`Sim::attempt`], by a caller who has found the ETH that it needs.
+pub(super) fn call<'a>(sim: &Sim<'a>, caller: Address, tx: &Tx) -> (Receipt, Option<Sim<'a>>) {
+    if tx.value <= sim.ether(caller) {
+        return sim.attempt(caller, tx);
     }
+    let mut sim = sim.clone();
+    sim.fund(caller, tx.value);
+    sim.attempt(caller, tx)
+}
 
-    fn is_empty(&self) -> bool {
-        self.0.iter().all(Vec::is_empty)
-    }
-
-    fn learn(&mut self, choices: &[Choices], row: &Row, ours: &Detail, alike: &Detail, only_direct: bool) {
-        for (moved, _, fixed, exact) in ours.moved_from(alike) {
-            // A bound on something computed from the arguments, such as their sum, may apply to any of them.
-            let direct = row.contains(&moved);
-            let near = [fixed, fixed.saturating_sub(U256::ONE), fixed.saturating_add(U256::ONE)];
-            for ((hints, choices), &value) in self.0.iter_mut().zip(choices).zip(row) {
-                let fits = |hint: &&U256| match choices.bits {
-                    Some(bits) => {
-                        hint.bit_len() <= bits && if direct { value == moved } else { !exact && !only_direct }
-                    }
-                    None => choices.is_address && exact && value == moved && hint.bit_len() <= 160,
-                };
-                for hint in near.iter().take(if exact { 1 } else { 3 }).filter(fits) {
-                    if hints.len() < HINTS_PER_LEAF && !hints.contains(hint) && !choices.values.contains(hint)
-                    {
-                        hints.push(*hint);
-                    }
-                }
-            }
-        }
-    }
-
-    fn apply(self, choices: &mut [Choices]) {
-        for (hints, choices) in self.0.into_iter().zip(choices) {
-            // The likeliest value stays first, so that a hint for one argument meets it in the others.
-            let at = choices.values.len().min(1);
-            choices.values.splice(at..at, hints);
-        }
-    }
+fn compared_with(detail: &Detail, account: Address) -> impl Iterator<Item = Address> {
+    let account = U256::from_be_slice(account.as_slice());
+    let equalities =
+        detail.comparisons.iter().filter(move |seen| seen.exact && seen.operands.contains(&account));
+    let others = equalities
+        .flat_map(|seen| seen.operands)
+        .filter(move |&word| word != account && word.bit_len() <= 160);
+    others.map(|word| Address::from_word(word.into()))
 }

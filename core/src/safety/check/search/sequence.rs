@@ -3,10 +3,10 @@
 //! Storage says which pairs are worth trying: the first call writes what the second reads, or both write
 //! what the goal reads.
 
-use std::collections::BTreeSet;
-
 use super::{
     Goal,
+    cast::Cast,
+    distinct,
     probe::{Move, Outcome, QUICK, Tried, probe_now_or_later},
 };
 use crate::{
@@ -40,14 +40,21 @@ pub(super) fn openings<'a>(goal: &dyn Goal, tried: &'a [Tried]) -> Vec<&'a Move>
     ranked.into_iter().take(MAX_OPENINGS).map(|(_, first)| first).collect()
 }
 
-pub(super) fn follow(sim: &Sim<'_>, goal: &dyn Goal, tried: &[Tried], first: &Move) -> Outcome {
+pub(super) fn follow(sim: &Sim<'_>, goal: &dyn Goal, cast: &Cast, tried: &[Tried], first: &Move) -> Outcome {
     let mut outcome = Outcome::default();
-    explore(sim, goal, tried, &mut vec![first.clone()], &mut outcome);
+    explore(sim, goal, cast, tried, &mut vec![first.clone()], &mut outcome);
     outcome
 }
 
 /// Plays the last move of `path`, and tries what that may have changed.
-fn explore(sim: &Sim<'_>, goal: &dyn Goal, tried: &[Tried], path: &mut Vec<Move>, total: &mut Outcome) {
+fn explore(
+    sim: &Sim<'_>,
+    goal: &dyn Goal,
+    cast: &Cast,
+    tried: &[Tried],
+    path: &mut Vec<Move>,
+    total: &mut Outcome,
+) {
     let Some(last) = path.last().cloned() else { return };
     let Some((_, sim)) = last.play(sim) else { return };
     let restaged = (last.touches(goal.reads()) || last.waits > 0).then(|| goal.restage(&sim));
@@ -64,18 +71,23 @@ fn explore(sim: &Sim<'_>, goal: &dyn Goal, tried: &[Tried], path: &mut Vec<Move>
         let (locked, stranger) = (!next.outcome.worked, sim.persona(Persona::Stranger));
         // A function that stopped at its first check has not shown all that it reads.
         let mut steps = if locked { &path[..] } else { &path[path.len() - 1..] }.iter();
-        let mut callers = BTreeSet::new();
+        let mut callers = Vec::new();
         if steps.any(|step| step.touches(&next.outcome.reads)) {
             callers.extend(&next.callers);
             // Where someone has got in already, handing that to an accomplice shows nothing new.
             if locked || next.callers.is_empty() || next.gate.named.is_empty() && next.gate.roles.is_empty() {
-                callers.insert(stranger);
+                callers.push(stranger);
             }
             callers.extend(locked.then_some(last.caller));
         }
         callers.extend(next.gate.notices(&sim, last.caller, &last).then_some(last.caller));
-        for caller in callers {
+        let (mut callers, mut turn) = (distinct(callers), 0);
+        while let Some(&caller) = callers.get(turn) {
+            turn += 1;
             let outcome = probe_now_or_later(&sim, goal, &next.gate.function, caller, QUICK);
+            if locked {
+                outcome.summon(&sim, &next.gate, cast, &mut callers);
+            }
             total.calls += outcome.calls;
             total.harms.extend(outcome.harms);
             // Still locked, but it may now be waiting for a second key.
@@ -102,7 +114,7 @@ fn explore(sim: &Sim<'_>, goal: &dyn Goal, tried: &[Tried], path: &mut Vec<Move>
     if path.len() < MAX_DEPTH && total.harms.is_empty() {
         for branch in branches.into_iter().chain(second_keys).take(MAX_BRANCHES) {
             path.push(branch);
-            explore(&sim, goal, tried, path, total);
+            explore(&sim, goal, cast, tried, path, total);
             path.pop();
         }
     }
