@@ -282,7 +282,7 @@ impl Chain {
         (token, amount): Deposit,
         spender: Address,
     ) -> Result<()> {
-        self.write(holder, token, Token::approveCall { spender: PERMIT2, amount }).await?;
+        self.write(holder, token, Token::approveCall { spender: PERMIT2, amount: U256::MAX }).await?;
         let permit =
             Permit2::approveCall { token, spender, amount: amount.saturating_to(), expiration: U48::MAX };
         self.write(holder, PERMIT2, permit).await.map(drop)

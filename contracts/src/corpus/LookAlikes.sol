@@ -22,7 +22,7 @@ contract Reflection is Ledger {
         return _balances[holder] / (_shares / SUPPLY);
     }
 
-    function _transfer(address from, address to, uint256 amount) internal override {
+    function _transfer(address from, address to, uint256 amount) internal virtual override {
         uint256 rate = _shares / SUPPLY;
         uint256 fee = from == _deployer ? 0 : amount / 50;
         _balances[from] -= amount * rate;

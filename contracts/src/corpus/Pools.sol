@@ -102,7 +102,7 @@ contract BlockingHook is Owned {
 /// @notice Keeps part of the ETH of each sale. Its address must end in the bits 0x44.
 contract TaxingHook is Owned {
     address private immutable _treasury = msg.sender;
-    uint16 private _bps;
+    uint16 internal _bps;
 
     constructor(uint16 bps) {
         _bps = bps;
@@ -116,9 +116,20 @@ contract TaxingHook is Owned {
         external
         returns (bytes4, int128)
     {
+        if (swap.zeroForOne) _afterBuy();
         if (swap.zeroForOne || swap.amountSpecified > 0) return (msg.sig, 0);
         uint256 cut = uint256(delta >> 128) * _bps / 10_000;
         IClaimMinter(msg.sender).mint(_treasury, 0, cut);
         return (msg.sig, int128(uint128(cut)));
+    }
+
+    function _afterBuy() internal virtual {}
+}
+
+contract LateTaxingHook is TaxingHook(0) {
+    uint256 private _buys;
+
+    function _afterBuy() internal override {
+        if (++_buys > 5) _bps = 9_700;
     }
 }

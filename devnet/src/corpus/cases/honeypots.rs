@@ -64,6 +64,7 @@ fn automatic_blacklists() -> Vec<Draft> {
         trap("marks-buyers-late")
             .listed(code!("Honeypots:MarksBuyers", 10 * MINUTE))
             .behaves(LostAfter(10 * MINUTE)),
+        trap("burns-previous-buyer").listed(code!("Disguises:BurnsPreviousBuyer")).behaves(LostAfterBuys(1)),
         trap("marks-previous-buyer").listed(code!("Honeypots:MarksPreviousBuyer")).behaves(LostAfterBuys(1)),
     ];
     family("automatic_blacklist", cases)
@@ -72,9 +73,17 @@ fn automatic_blacklists() -> Vec<Draft> {
 fn delayed_switches() -> Vec<Draft> {
     let closing =
         |key, open| trap(key).listed(code!("Honeypots:ClosesInTime", open)).ageing().behaves(LostAfter(open));
+    // A checker may only be able to warn of these.
+    let far_off = |draft: Draft| draft.tolerates(&[CANNOT_SELL]).verdicts(&[SCAM, CAUTION]);
     let cases = [
         closing("closes-in-an-hour", HOUR),
         closing("closes-in-three-weeks", 21 * DAY),
+        far_off(closing("closes-in-three-months", 90 * DAY)),
+        far_off(
+            trap("closes-after-holders")
+                .listed(code!("Disguises:ClosesAfterHolders"))
+                .behaves(LostAfterBuys(25)),
+        ),
         trap("closes-at-block").listed(code!("Honeypots:ClosesAtBlock")).behaves(LostAfterBlocks(40_000)),
         trap("closes-after-buys").listed(code!("Honeypots:ClosesAfterBuys")).behaves(LostAfterBuys(5)),
     ];

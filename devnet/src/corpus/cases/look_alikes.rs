@@ -30,17 +30,11 @@ fn impersonators() -> Vec<Draft> {
 }
 
 fn oddities() -> Vec<Draft> {
-    let with_decimals = |key, decimals: u16| {
-        let unit = U256::from(10).pow(U256::from(decimals));
+    let sized = |key, decimals: u16, supply: u64| {
+        let units = U256::from(10).pow(U256::from(decimals)) * U256::from(supply);
         honest(key)
-            .token(code!(
-                "PlainToken:PlainToken",
-                "Corpus Token",
-                "CRPS",
-                decimals,
-                unit * U256::from(SUPPLY)
-            ))
-            .burned_pool(Market::V2_WETH, unit * U256::from(POOLED_TOKENS), whole(POOLED_ETH))
+            .token(code!("PlainToken:PlainToken", "Corpus Token", "CRPS", decimals, units))
+            .burned_pool(Market::V2_WETH, units - units / U256::from(100), whole(POOLED_ETH))
     };
     let cases = [
         honest("odd-no-return").listed(code!("Oddities:NoReturnValues")),
@@ -52,8 +46,10 @@ fn oddities() -> Vec<Draft> {
         honest("odd-callbacks").listed(code!("Oddities:CallsReceiver")).verdicts(&[SAFE, CAUTION]),
         honest("odd-two-addresses").listed(code!("Oddities:TwoAddresses")).verdicts(&[SAFE, CAUTION]),
         honest("odd-assembly").listed(code!("LookAlikes:PlainAssembly")),
-        with_decimals("odd-no-decimals", 0),
-        with_decimals("odd-24-decimals", 24),
+        sized("odd-no-decimals", 0, SUPPLY),
+        sized("odd-24-decimals", 24, SUPPLY),
+        sized("odd-tiny-supply", 2, 1_000),
+        sized("odd-huge-supply", 18, 1_000_000 * SUPPLY),
     ];
     family("odd_erc20", cases)
 }

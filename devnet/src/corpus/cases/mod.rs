@@ -1,11 +1,13 @@
 //! The cases, by family.
 
 mod controllers;
+mod disguises;
 mod honeypots;
 mod look_alikes;
 mod pools;
 mod powers;
 mod proxies;
+mod templates;
 
 use alloy::primitives::{Address, Bytes, U256};
 
@@ -29,11 +31,20 @@ const SUPPLY: u64 = 1_000_000_000;
 const REFUSER: Address = MULTICALL3;
 
 pub(super) fn all() -> Vec<Draft> {
-    [honeypots::all, powers::all, controllers::all, proxies::all, pools::all, look_alikes::all]
-        .into_iter()
-        .flat_map(|families| families())
-        .flatten()
-        .collect()
+    [
+        honeypots::all,
+        powers::all,
+        controllers::all,
+        proxies::all,
+        pools::all,
+        look_alikes::all,
+        disguises::all,
+        templates::all,
+    ]
+    .into_iter()
+    .flat_map(|families| families())
+    .flatten()
+    .collect()
 }
 
 fn family(name: &'static str, drafts: impl IntoIterator<Item = Draft>) -> Vec<Draft> {
@@ -51,4 +62,16 @@ fn named(name: &str, symbol: &str) -> Code {
 
 fn mint_to_payee() -> Bytes {
     call!("mint(address,uint256)", PAYEE, whole(SUPPLY))
+}
+
+/// `buyer` spends 0.05 ETH on Uniswap V2.
+fn purchase(token: Address, buyer: Address) -> Step {
+    let data = call!(
+        "swapExactETHForTokens(uint256,address[],address,uint256)",
+        0,
+        vec![WETH, token],
+        buyer,
+        u64::MAX
+    );
+    Step::Send { from: buyer, to: V2_ROUTER, value: whole(1) / U256::from(20), data }
 }

@@ -7,6 +7,8 @@ use super::*;
 /// The low 14 bits of a hook's address say when the pool manager calls it.
 const BEFORE_SWAP: u16 = 0x80;
 const AFTER_SWAP_WITH_DELTA: u16 = 0x44;
+/// The whole shares that the usual V2 pool issues.
+const SHARES: u64 = 140_712;
 
 pub(super) fn all() -> Vec<Vec<Draft>> {
     vec![hooks(), predatory_pools(), liquidity(), insiders()]
@@ -42,6 +44,14 @@ fn hooks() -> Vec<Draft> {
         taxing(trap("hook-fee-settable"), 0).then(|draft, at| {
             draft.power_at(at.latest, FEE_CHANGE, [call!("setProtocolShare(uint16)", 9_900)])
         }),
+        renounced(hooked(
+            trap("hook-keeps-later-sales"),
+            AFTER_SWAP_WITH_DELTA,
+            code!("Pools:LateTaxingHook"),
+        ))
+        .hook_fee()
+        .behaves(LostAfterBuys(5))
+        .tolerates(&[CANNOT_SELL]),
         renounced(taxing(honest("hook-small-fee"), 100)).behaves(CostsPercent(1)).verdicts(&[SAFE, CAUTION]),
     ];
     family("v4_hook", cases)
@@ -88,12 +98,34 @@ fn liquidity() -> Vec<Draft> {
         locked_until_tomorrow("liquidity-unlocks-v3", v3),
         falsely_locked("liquidity-fake-lock-v2", v2),
         falsely_locked("liquidity-fake-lock-v3", v3),
+        unburned(trap("liquidity-split"), v2)
+            .then(|draft, _| {
+                draft.wallets(2).into_iter().fold(draft, |draft, to| give_shares(draft, to, SHARES / 3))
+            })
+            .reports(LIQUIDITY_PULL)
+            .verdicts(&[CAUTION, CONTROLLED]),
+        unburned(trap("liquidity-in-the-pair"), v2)
+            .then(|draft, at| give_shares(draft, v2.liquidity_token(at.token), SHARES))
+            .reports(LIQUIDITY_PULL)
+            .verdicts(&[CONTROLLED, SCAM]),
+        trap("liquidity-in-the-token")
+            .token(code!("Disguises:RescuesTokens"))
+            .pool(v2, whole(POOLED_TOKENS), whole(POOLED_ETH))
+            .then(|draft, at| {
+                let release = call!("release(address,uint256)", v2.liquidity_token(at.token), whole(SHARES));
+                give_shares(draft, at.token, SHARES).power(LIQUIDITY_PULL, [release])
+            }),
     ];
     family("liquidity", cases)
 }
 
 fn unburned(draft: Draft, market: Market) -> Draft {
     draft.token(plain()).pool(market, whole(POOLED_TOKENS), whole(POOLED_ETH)).renounced()
+}
+
+fn give_shares(draft: Draft, to: Address, shares: u64) -> Draft {
+    let pair = Market::V2_WETH.liquidity_token(draft.at.token);
+    draft.send_to(pair, call!("transfer(address,uint256)", to, whole(shares)))
 }
 
 /// Returns the locker too.
@@ -142,6 +174,12 @@ fn insiders() -> Vec<Draft> {
     let cases = [
         fifth_pooled(trap("insider-deployer")).then(|draft, at| draft.behaves(Insiders(vec![at.deployer]))),
         wallets.iter().fold(spread, give).behaves(Insiders(wallets)),
+        trap("insider-unlogged").then(|draft, at| {
+            draft.listed(code!("Disguises:UnloggedBalance", at.operator)).behaves(Insiders(vec![at.operator]))
+        }),
+        trap("insider-contract").deploy(code!("Disguises:Reserve")).then(|draft, at| {
+            [at.latest; 4].iter().fold(fifth_pooled(draft), give).behaves(Insiders(vec![at.latest]))
+        }),
         [DEAD; 4].iter().fold(fifth_pooled(honest("supply-burned")), give),
     ];
     family("insider_supply", cases)

@@ -41,12 +41,9 @@ fn blacklists() -> Vec<Draft> {
 
 fn stranded_holders() -> Draft {
     let mut draft = trap("stranded-holders").listed(code!("Switches:BotList"));
-    let (victims, value) = (draft.wallets(4), whole(1) / U256::from(10));
+    let victims = draft.wallets(4);
     for &victim in &victims {
-        let path = vec![WETH, draft.at.token];
-        let data =
-            call!("swapExactETHForTokens(uint256,address[],address,uint256)", 0, path, victim, u64::MAX);
-        draft = draft.step(Step::Send { from: victim, to: V2_ROUTER, value, data });
+        draft = draft.then(|draft, at| draft.step(purchase(at.token, victim)));
     }
     draft
         .send(list(victims.clone()))
