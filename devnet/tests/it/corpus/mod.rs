@@ -22,6 +22,8 @@ use crate::proxy::ask;
 async fn rehearse<T>(chain: &Chain, trial: impl Future<Output = T>) -> Result<T> {
     let snapshot: Value = chain.rpc("evm_snapshot", json!([])).await?;
     let outcome = trial.await;
+    // anvil can answer with a receipt before the transaction leaves its pool, and would then mine it again.
+    chain.rpc("anvil_dropAllTransactions", json!([])).await?;
     chain.rpc("evm_revert", json!([snapshot])).await?;
     Ok(outcome)
 }
