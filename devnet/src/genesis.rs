@@ -189,7 +189,7 @@ async fn launch(chain: &Chain, token: &Token) -> Result<()> {
         let deposit = (token.address, base_units(pool.tokens, token.decimals));
         let pair =
             chain.add_liquidity(pool.venue, TOKEN_DEPLOYER, deposit, worth(pool.quote, pool.dollars)).await?;
-        if token.renounced
+        if token.burns_shares
             && matches!(pool.venue, Venue::UniswapV2 | Venue::Aerodrome { .. } | Venue::Aero { .. })
         {
             let shares = chain.balance_of(pair, TOKEN_DEPLOYER).await?;

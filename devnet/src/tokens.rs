@@ -18,8 +18,10 @@ pub(crate) struct Token {
     /// In whole tokens.
     pub supply: u64,
     pub pool: Option<Pool>,
-    /// Whether the deployer gives up ownership, and burns the pool's shares if it has any.
+    /// Whether the deployer gives up ownership.
     pub renounced: bool,
+    /// Whether the deployer burns the pool's shares, if it has any.
+    pub burns_shares: bool,
     /// What the home page says of it, if it is an example there.
     pub note: Option<&'static str>,
 }
@@ -58,7 +60,7 @@ const V2: Venue = Venue::UniswapV2;
 const V4: Venue = Venue::UniswapV4 { fee: 3_000, tick_spacing: 60 };
 const VOLATILE: Venue = Venue::Aerodrome { stable: false };
 
-pub(crate) const TOKENS: [Token; 25] = [
+pub(crate) const TOKENS: [Token; 26] = [
     Token { decimals: 8, supply: 50_000, ..plain("cbbtc", CBBTC, "Coinbase Wrapped BTC", "cbBTC") }.pooled(
         Venue::UniswapV3 { fee: 500 },
         50,
@@ -81,7 +83,8 @@ pub(crate) const TOKENS: [Token; 25] = [
     plain("zora", ZORA, "Zora", "ZORA").pooled(Venue::UniswapV3 { fee: 3_000 }, 40_000_000, USDC, 2_000_000),
     plain("honest", address!("0x7a3e51c09bd4f86217e0c5a9d38b64f12c9e07d5"), "Paper Lantern", "LANTERN")
         .pooled(V2, 20_000_000, WETH, 300_000)
-        .example("Plain token"),
+        .launched_fairly()
+        .example("Nobody controls it"),
     plain("honest-v3", address!("0x1f84c6b27e05d93a48b1f7062cd9e3a5b7408c16"), "Copper Kettle", "KETTLE")
         .pooled(Venue::UniswapV3 { fee: 3_000 }, 1_000_000, WETH, 450_000),
     plain("honest-aero", address!("0xa92d07e4c1b8563f90d2a7e6b415c83f0d6e29b4"), "Tin Zeppelin", "TINZ")
@@ -106,6 +109,7 @@ pub(crate) const TOKENS: [Token; 25] = [
     plain("tax5", address!("0x3b17e8a05f92c4d6710e9b58a3c2f64d8e07a1c9"), "Toll Troll", "TROLL")
         .built_from("TaxToken")
         .pooled(V2, 50_000_000, WETH, 150_000)
+        .launched_fairly()
         .example("5% tax"),
     plain("honeypot", address!("0xc48f2a61d9037be5a8c41f92e60d7b35a9182e4f"), "Moon Marmot", "MARMOT")
         .built_from("HoneypotToken")
@@ -116,11 +120,16 @@ pub(crate) const TOKENS: [Token; 25] = [
         .built_from("SimulatorAwareToken")
         .owned()
         .pooled(V2, 75_000_000, WETH, 90_000)
-        .example("Fools simple checkers"),
+        .example("Fools checkers"),
     plain("blacklist", address!("0x2d75a9c4e83f60b1d7a25e98c04b3f61e7d98a20"), "Glacier Goose", "GOOSE")
         .built_from("BlacklistToken")
         .owned()
-        .pooled(V2, 9_000_000, WETH, 180_000),
+        .pooled(V2, 9_000_000, WETH, 180_000)
+        .launched_fairly()
+        .example("Can freeze you"),
+    plain("impostor", address!("0x8335d1c47e0b92a6f5183d7c04e9b6a2f71c2913"), "USD Coin", "USD\u{421}")
+        .pooled(V2, 60_000, WETH, 60_000)
+        .launched_fairly(),
     plain("no-pool", address!("0xe1a64f08b5d29c73e4f80a16d92b57c38f04e6a3"), "Dry Dock Duck", "DRYDUCK"),
     plain("dust-pool", address!("0x68b3f1d72a0e954c6b8d13f7a52e09c4d7b61f85"), "Pocket Lint", "LINT")
         .pooled(V2, 1_000_000, WETH, 3),
@@ -192,6 +201,7 @@ const fn plain(key: &'static str, address: Address, name: &'static str, symbol: 
         supply: 1_000_000_000,
         pool: None,
         renounced: true,
+        burns_shares: true,
         note: None,
     }
 }
@@ -202,11 +212,17 @@ impl Token {
     }
 
     const fn owned(self) -> Self {
-        Self { renounced: false, ..self }
+        Self { renounced: false, burns_shares: false, ..self }
     }
 
     const fn pooled(self, venue: Venue, tokens: u64, quote: Address, dollars: u64) -> Self {
         Self { pool: Some(Pool { venue, tokens, quote, dollars }), ..self }
+    }
+
+    /// The whole supply goes into the pool for good, so a report shows only what the token's code does.
+    const fn launched_fairly(self) -> Self {
+        let Some(Pool { tokens, .. }) = self.pool else { panic!("a fair launch needs a pool") };
+        Self { supply: tokens, burns_shares: true, ..self }
     }
 
     const fn example(self, note: &'static str) -> Self {
