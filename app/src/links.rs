@@ -6,17 +6,46 @@ use capo_core::{
     network::{BASE_CHAIN_ID, base::EXPLORER_URL},
     token::Subject,
 };
-use leptos_router::location::Url;
+use leptos_router::{location::Url, params::ParamsMap};
 
-pub(crate) const SIZE_PARAMETER: &str = "size";
+const SIZE: &str = "size";
+const BLOCK: &str = "block";
 
-pub(crate) fn token_page(subject: Subject, size: Option<&str>) -> String {
-    format!("/token/{subject}{}", size.map(size_query).unwrap_or_default())
+/// What a token page's address asks for, as it was written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct TokenQuery {
+    pub(crate) size: Option<String>,
+    pub(crate) block: Option<String>,
 }
 
-/// `size` is text that `Size` parses.
-pub(crate) fn size_query(size: &str) -> String {
-    format!("?{SIZE_PARAMETER}={}", Url::escape(size))
+impl TokenQuery {
+    pub(crate) fn read(query: &ParamsMap) -> Self {
+        Self { size: query.get(SIZE), block: query.get(BLOCK) }
+    }
+
+    pub(crate) fn block_number(&self) -> Option<u64> {
+        self.block.as_ref()?.parse().ok()
+    }
+
+    pub(crate) fn page(&self, subject: Subject) -> String {
+        let (mut link, mut separator) = (format!("/token/{subject}"), '?');
+        for (name, value) in [(SIZE, &self.size), (BLOCK, &self.block)] {
+            if let Some(value) = value {
+                link += &format!("{separator}{name}={}", Url::escape(value));
+                separator = '&';
+            }
+        }
+        link
+    }
+}
+
+/// For the default size, at the latest block.
+pub(crate) fn token_page(subject: Subject) -> String {
+    TokenQuery::default().page(subject)
+}
+
+pub(crate) fn absolute(path: &str) -> String {
+    leptos::prelude::window().location().origin().unwrap_or_default() + path
 }
 
 /// Only Base has an explorer: the same address there says nothing about another chain.

@@ -3,6 +3,7 @@
 #![expect(unreachable_pub, reason = "`#[component]` writes `pub` items")]
 
 mod connection;
+mod download;
 mod links;
 mod pages;
 mod shell;

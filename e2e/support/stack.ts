@@ -29,6 +29,8 @@ function setting(name: string): string {
 
 export const appUrl = setting("CAPO_URL");
 export const chromiumPath = setting("CAPO_CHROMIUM");
+/** The `capo` binary. */
+export const cliPath = () => setting("CAPO_CLI");
 export const devnet = JSON.parse(setting("CAPO_DEVNET")) as Devnet;
 
 /** The address of one of the devnet's tokens, such as `tax5`. */

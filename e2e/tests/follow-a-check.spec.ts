@@ -5,7 +5,7 @@ test("checks appear as they finish, and the verdict waits for the last", async (
   const rpc = await network.hold();
   await report.start("tax5");
 
-  const priced = report.check("price").getByRole("definition").first();
+  const priced = report.price.getByText("Unverified");
   await expect(async () => {
     rpc.step();
     await expect(priced).toBeVisible({ timeout: 500 });
@@ -16,6 +16,7 @@ test("checks appear as they finish, and the verdict waits for the last", async (
 
   rpc.release();
   await report.finished();
+  await report.check("sell").getByRole("heading").click();
   await expect(report.check("sell").getByRole("definition").first()).toBeVisible();
   await expect(report.verdict).toHaveText("Caution");
 });
@@ -32,7 +33,23 @@ test("cancelling ends the worker, and the check can be run again", async ({ page
   rpc.release();
   await report.checkAgain.click();
   await report.finished();
-  await expect(report.verdict).toHaveText("Caution");
+  await expect(report.verdict).toHaveText("Safe");
+});
+
+test("cancelling halfway leaves no partial report to be taken for an answer", async ({ page, report, network }) => {
+  const rpc = await network.hold();
+  await report.start("blacklist");
+  await expect(async () => {
+    rpc.step();
+    await expect(report.powers).toContainText("still looking", { timeout: 500 });
+  }).toPass({ intervals: [0] });
+
+  await report.cancel.click();
+  rpc.release();
+  await expect.poll(() => page.workers()).toHaveLength(0);
+  await expect(report.verdict).toHaveText("Cancelled");
+  await expect(report.powers).toHaveCount(0);
+  await expect(report.command).toHaveCount(0);
 });
 
 test("a check that was left behind cannot paint over the next", async ({ page, shell, report, network }) => {
@@ -54,7 +71,7 @@ test("a wallet's address gets an explanation and no verdict", async ({ page, rep
   await page.goto(`/token/0x${"12".repeat(20)}`);
   await report.finished();
 
-  await expect(report.verdict).toHaveText("No token to check");
+  await expect(report.verdict).toHaveText("Nothing to check");
   await expect(report.headline).toContainText("is a wallet");
   await expect(report.score).toHaveCount(0);
 });

@@ -66,6 +66,6 @@ test.describe("when a file cannot be loaded", () => {
     await network.restore();
     await report.checkAgain.click();
     await report.finished();
-    await expect(report.verdict).toHaveText("Caution");
+    await expect(report.verdict).toHaveText("Safe");
   });
 });

@@ -25,8 +25,19 @@ const STATES: Record<string, Visit> = {
     await report.start("usdc");
     await expect(report.cancel).toBeVisible();
   },
-  "a caution": ({ report }) => report.open("usdc"),
-  "a scam": ({ report }) => report.open("honeypot"),
+  "a safe token": ({ report }) => report.open("honest"),
+  "an issuer's token": ({ report }) => report.open("usdc"),
+  "an impostor": ({ report }) => report.open("impostor"),
+  "a power, with its proof and a step open": async ({ report }) => {
+    await report.open("blacklist");
+    const proof = await report.openProof(report.powers);
+    await proof.getByText("Fails", { exact: true }).click();
+  },
+  "a scam, with its proof open": async ({ report }) => {
+    await report.open("honeypot");
+    await report.openProof(report.card("The trap"));
+  },
+  "a pool with a hook": ({ report }) => report.open("clanker"),
   "an unknown": ({ report }) => report.open("no-pool"),
   "a failed check": async ({ page, report }) => {
     await page.goto(`/token/0x${"12".repeat(20)}`);

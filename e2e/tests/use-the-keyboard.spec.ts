@@ -18,8 +18,8 @@ test("a token can be checked with the keyboard alone", async ({ page, shell, rep
 
   for (const name of ["Copy address", "Copy link", "Check again"]) {
     await page.keyboard.press("Tab");
-    await expect(page.getByRole("button", { name })).toBeFocused();
-    await expect(page.getByRole("button", { name })).toHaveCSS("outline-style", "solid");
+    await expect(page.getByRole("button", { name, exact: true })).toBeFocused();
+    await expect(page.getByRole("button", { name, exact: true })).toHaveCSS("outline-style", "solid");
   }
   await page.keyboard.press("Enter");
   await report.finished();

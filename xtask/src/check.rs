@@ -6,7 +6,7 @@ use crate::{
     bench::{self, Bench},
     build::{self, Profile, WASM_PACKAGES},
     error::Result,
-    files::root,
+    files::{root, target},
     process::CommandRun,
     progress,
     servers::{Devnet, Worker},
@@ -51,12 +51,12 @@ pub(crate) fn test() -> Result {
 pub(crate) fn e2e(profile: Profile, playwright_args: &[String]) -> Result {
     let chromium = tools::chromium()?;
     build::site_and_worker(profile)?;
-    build::devnet()?;
+    build::devnet_and_cli()?;
     browser_tests(&chromium, playwright_args)
 }
 
 fn browser_tests(chromium: &Path, playwright_args: &[String]) -> Result {
-    playwright(chromium, &Devnet::start(0)?, playwright_args, &[])
+    playwright(chromium, &Devnet::start(0)?, playwright_args, &[("CAPO_CLI", &target("debug/capo"))])
 }
 
 /// Runs Playwright against the built Worker and `devnet`.

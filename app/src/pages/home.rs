@@ -9,19 +9,19 @@ use crate::{
 
 const METHOD: [(&str, &str); 3] = [
     (
-        "It runs the token’s real code",
-        "An ordinary wallet buys, transfers and sells, each in its own block, through a real pool on \
-         Uniswap or Aerodrome. Taxes are measured apart from pool fees.",
+        "It trades the token’s real code",
+        "Ordinary wallets buy, transfer and sell through a real pool on Uniswap or Aerodrome: \
+         in several sizes, now and up to a month from now. Taxes are measured apart from pool fees.",
     ),
     (
-        "It says where a price comes from",
-        "Chainlink comes first, and only while its feed is healthy. \
-         A price read from a pool is marked unverified, since a pool can be pushed around.",
+        "It proves who can stop you",
+        "Capo finds the functions in the bytecode and calls them as the accounts in charge. \
+         If one can freeze you, mint or pull the liquidity, you see the very call that does it.",
     ),
     (
-        "It shows its evidence",
-        "Every report names the block that it was read at. \
-         A check that could not run is reported as unknown, never as a pass.",
+        "It says what it could not check",
+        "A check that could not run is unknown, never a pass. \
+         Every report names its block and comes with a command that reproduces it.",
     ),
 ];
 
@@ -34,8 +34,8 @@ pub(crate) fn HomePage() -> impl IntoView {
             <div class="container">
                 <h1>"Before you buy it, " <span>"see if you can sell it."</span></h1>
                 <p class="lede">
-                    "Capo buys and sells a Base token in a simulation in your browser, "
-                    "and tells you what it is worth and what you would get back."
+                    "Capo trades a Base token in a simulation in your browser. "
+                    "It shows what you would get back, and proves who can stop you."
                 </p>
             </div>
             <div class="strings"><div class="container"><TokenSearch /></div></div>
@@ -82,7 +82,7 @@ fn Examples() -> impl IntoView {
 fn example(Example { address, label, note }: Example) -> impl IntoView {
     view! {
         <li>
-            <a href=links::token_page(Subject::Address(address), None)>
+            <a href=links::token_page(Subject::Address(address))>
                 <strong>{label}</strong>
                 <span>{note}</span>
                 <Icon name="arrow" />

@@ -12,7 +12,7 @@ pub(crate) use field::{FieldError, TextInput};
 pub(crate) use icon::Icon;
 pub(crate) use search::TokenSearch;
 pub(crate) use surface::{Card, Notice, Skeleton, Tone};
-pub(crate) use value::{ExplorerLink, Fact, Foreign};
+pub(crate) use value::{Account, ExplorerLink, Fact, Foreign};
 
 /// Names the page in its tab and in the history.
 pub(crate) fn set_title(title: &str) {

@@ -40,7 +40,7 @@ pub(crate) fn TokenSearch() -> impl IntoView {
         match Subject::parse(&typed.get_untracked(), &Network::default()) {
             Ok(subject) => {
                 typed.set(String::new());
-                navigate(&links::token_page(subject, None), Default::default());
+                navigate(&links::token_page(subject), Default::default());
             }
             Err(cause) => {
                 error.set(Some(cause.to_string()));

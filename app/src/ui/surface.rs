@@ -10,6 +10,8 @@ pub(crate) enum Tone {
     Good,
     Caution,
     Controlled,
+    /// Controlled, by the issuer of a known token.
+    Issued,
     Bad,
     Unknown,
     Note,
@@ -23,6 +25,7 @@ impl Tone {
             Self::Good => "good",
             Self::Caution => "caution",
             Self::Controlled => "controlled",
+            Self::Issued => "issued",
             Self::Bad => "bad",
             Self::Unknown => "unknown",
             Self::Note => "note",

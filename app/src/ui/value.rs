@@ -1,8 +1,10 @@
 //! Values that came from the chain.
 
+use alloy::primitives::Address;
 use leptos::prelude::*;
 
 use super::Icon;
+use crate::links;
 
 /// Text that a token or an endpoint may have written. It cannot reorder or paint over its neighbours.
 #[component]
@@ -20,6 +22,13 @@ pub(crate) fn Fact(#[prop(into)] label: String, children: Children) -> impl Into
         </div>
     }
     .into_any()
+}
+
+/// An address in full, since a shortened one can be forged.
+#[component]
+pub(crate) fn Account(address: Address, chain_id: u64) -> impl IntoView {
+    let href = links::explorer(chain_id, "address", address);
+    view! { <ExplorerLink href><code>{address.to_string()}</code></ExplorerLink> }.into_any()
 }
 
 /// A link that opens in a new tab or, on a chain with no explorer, just its text.

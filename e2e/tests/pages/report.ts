@@ -10,6 +10,9 @@ export class Report {
   readonly score;
   readonly trip;
   readonly price;
+  readonly powers;
+  readonly gaps;
+  readonly command;
   readonly size;
   readonly cancel;
   readonly checkAgain;
@@ -21,6 +24,9 @@ export class Report {
     this.score = this.panel.getByRole("paragraph").filter({ hasText: "Safety score" });
     this.trip = this.card("If you buy, then sell");
     this.price = this.card("Price");
+    this.powers = this.card("Who has power over it");
+    this.gaps = this.card("Not checked");
+    this.command = this.card("Check it yourself").getByRole("code");
     this.size = page.getByLabel("Size in $ or ETH");
     this.cancel = page.getByRole("button", { name: "Cancel" });
     this.checkAgain = page.getByRole("button", { name: "Check again" });
@@ -52,7 +58,22 @@ export class Report {
   }
 
   check(id: string) {
-    return this.page.locator(`[data-check="${id}"]`);
+    return this.page.locator(`[data-check~="${id}"]`);
+  }
+
+  /** A power's row, with all who hold it. */
+  power(title: string) {
+    return this.powers.getByRole("listitem").filter({ has: this.page.getByRole("heading", { name: title }) });
+  }
+
+  /** Opens the first proof inside `within`. */
+  async openProof(within: Locator) {
+    await within.getByRole("button", { name: /^Proof/ }).first().click();
+    return within.locator(".proof").first();
+  }
+
+  async block() {
+    return Number((await this.fact(this.card("Read at"), "Block").innerText()).replaceAll(",", ""));
   }
 
   /** The value beside a label. */

@@ -1,6 +1,6 @@
 //! Every question that was asked, with its evidence. Which checks exist is for the report to say.
 
-use capo_core::safety::{Check, Evidence, Status};
+use capo_core::safety::{Check, Evidence, Report, Status};
 use leptos::prelude::*;
 
 use super::run::Run;
@@ -10,34 +10,43 @@ use crate::{
 };
 
 #[component]
-pub(super) fn Checks(run: Run) -> impl IntoView {
-    let checks = run.select(|report| report.checks.clone());
-    let chain_id = run.select(|report| report.chain_id);
-    let those = move |unknown: bool| {
-        let all = checks().unwrap_or_default();
-        all.into_iter().filter(|check| (check.status == Status::Unknown) == unknown).collect::<Vec<_>>()
-    };
-    let list = move |unknown: bool| {
-        let rows = move || {
-            let chain_id = chain_id().unwrap_or_default();
-            those(unknown).into_iter().map(|check| row(check, chain_id)).collect_view()
-        };
-        view! { <ul class="checks">{rows}</ul> }
-    };
-    view! {
-        <Show when=move || run.is_running() || !those(false).is_empty()>
-            <Card title="Checks">
-                {move || checks().is_none().then(|| view! { <p><Skeleton /></p> })}
-                {list(false)}
-            </Card>
-        </Show>
-        <Show when=move || !those(true).is_empty()>
-            <Card title="Not checked">{list(true)}</Card>
-        </Show>
+pub(super) fn ChecksCard(run: Run) -> impl IntoView {
+    let rows = run.select(|report| {
+        let answered = report.checks.iter().filter(|check| check.status != Status::Unknown);
+        let row = |check: &Check| row(check.id.clone(), check.title.clone(), &[check], report.chain_id);
+        view! { <ul>{answered.map(row).collect_view()}</ul> }.into_any()
+    });
+    let body = move || rows().unwrap_or_else(|| view! { <p><Skeleton /></p> }.into_any());
+    view! { <Card title="Checks">{body}</Card> }
+}
+
+#[component]
+pub(super) fn GapsCard(run: Run) -> impl IntoView {
+    let rows = run.select(gaps);
+    move || {
+        let rows = rows().filter(|rows| !rows.is_empty())?;
+        Some(view! { <Card title="Not checked"><ul>{rows}</ul></Card> })
     }
 }
 
-fn row(check: Check, chain_id: u64) -> impl IntoView {
+/// One row for each reason, however many checks it stopped.
+fn gaps(report: &Report) -> Vec<AnyView> {
+    let mut left: Vec<&Check> =
+        report.checks.iter().filter(|check| check.status == Status::Unknown).collect();
+    let mut rows = Vec::new();
+    while let Some(&first) = left.first() {
+        let stopped: Vec<&Check>;
+        (stopped, left) = left.into_iter().partition(|check| check.summary == first.summary);
+        let (ids, titles): (Vec<&str>, Vec<&str>) =
+            stopped.iter().map(|check| (&*check.id, &*check.title)).unzip();
+        rows.push(row(ids.join(" "), titles.join(" · "), &stopped, report.chain_id));
+    }
+    rows
+}
+
+/// `checks` share one status and one summary.
+fn row(id: String, title: String, checks: &[&Check], chain_id: u64) -> AnyView {
+    let Some(check) = checks.first() else { return ().into_any() };
     let (tone, status) = match check.status {
         Status::Pending => (Tone::Busy, "Running"),
         Status::Pass => (Tone::Good, "Passed"),
@@ -47,18 +56,28 @@ fn row(check: Check, chain_id: u64) -> impl IntoView {
     };
     let summary = match check.status {
         Status::Pending => view! { <Skeleton /> }.into_any(),
-        _ => view! { <Foreign text=check.summary /> }.into_any(),
+        _ => view! { <Foreign text=check.summary.clone() /> }.into_any(),
     };
-    let facts = check.evidence.into_iter().map(|evidence| fact(evidence, chain_id)).collect_view();
-    view! {
-        <li class="check" data-check=check.id data-tone=tone.name()>
-            <Icon name=tone.name() />
-            <h3>{check.title}</h3>
-            <span class="check-status">{status}</span>
-            <p>{summary}</p>
-            <dl class="evidence">{facts}</dl>
-        </li>
-    }
+    let answer = view! {
+        <Icon name=tone.name() />
+        <h3>{title}</h3>
+        <span class="status">{status}</span>
+        <span class="check-summary">{summary}</span>
+    };
+    let evidence = checks.iter().flat_map(|check| check.evidence.clone());
+    let facts: Vec<_> = evidence.map(|evidence| fact(evidence, chain_id)).collect();
+    let body = if facts.is_empty() {
+        view! { <div class="check-answer">{answer}</div> }.into_any()
+    } else {
+        view! {
+            <details>
+                <summary class="check-answer">{answer}<Icon name="chevron" /></summary>
+                <dl class="evidence">{facts}</dl>
+            </details>
+        }
+        .into_any()
+    };
+    view! { <li class="check" data-check=id data-tone=tone.name()>{body}</li> }.into_any()
 }
 
 fn fact(Evidence { label, value, address }: Evidence, chain_id: u64) -> impl IntoView {

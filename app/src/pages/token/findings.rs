@@ -1,35 +1,34 @@
-//! What the checks turned up, gravest first.
+//! What the checks turned up that needs nobody to act, gravest first.
 
-use capo_core::safety::{Finding, Severity, Verdict};
+use capo_core::safety::{Finding, Report, Severity};
 use leptos::prelude::*;
 
-use super::run::Run;
-use crate::ui::{Card, Foreign, Icon, Tone};
+use super::{proof::Claim, run::Run, tone};
+use crate::ui::{Card, Icon};
 
+/// Traps get a card of their own, since they matter more than any power.
 #[component]
-pub(super) fn FindingsCard(run: Run) -> impl IntoView {
-    let findings = run.select(|report| report.findings.clone());
+pub(super) fn FindingsCard(run: Run, traps: bool) -> impl IntoView {
+    let belongs = move |finding: &&Finding| {
+        finding.controller.is_none() && (finding.severity == Severity::Scam) == traps
+    };
     move || {
-        let findings = findings().filter(|findings| !findings.is_empty())?;
-        Some(view! {
-            <Card title="Findings">
-                <ul class="findings">{findings.into_iter().map(row).collect_view()}</ul>
-            </Card>
-        })
+        let report = run.report.read();
+        let report = report.as_ref()?;
+        let rows: Vec<_> =
+            report.findings.iter().filter(belongs).map(|finding| row(run, finding, report)).collect();
+        let title = if traps { "The trap" } else { "Findings" };
+        (!rows.is_empty()).then(|| view! { <Card title><ul class="findings">{rows}</ul></Card> })
     }
 }
 
-fn row(finding: Finding) -> impl IntoView {
-    let (tone, label) = match finding.severity {
-        Severity::Note => (Tone::Note, "Note"),
-        Severity::Caution => (Tone::Caution, Verdict::Caution.label()),
-        Severity::Controlled => (Tone::Controlled, Verdict::Controlled.label()),
-        Severity::Scam => (Tone::Bad, Verdict::Scam.label()),
-    };
+fn row(run: Run, finding: &Finding, report: &Report) -> AnyView {
+    let (tone, label) = tone::of_finding(finding, report);
     view! {
         <li data-tone=tone.name()>
             <strong><Icon name=tone.name() />{label}</strong>
-            <Foreign text=finding.summary />
+            <Claim run finding=finding.clone() />
         </li>
     }
+    .into_any()
 }

@@ -3,29 +3,26 @@
 use capo_core::token::{Subject, Token};
 use leptos::prelude::*;
 
-use super::run::Run;
+use super::{run::Run, tone};
 use crate::{
     links,
-    ui::{CopyButton, ExplorerLink, Foreign, Icon, Notice, Tone, set_title},
+    ui::{CopyButton, ExplorerLink, Foreign, Icon, Tone, set_title},
 };
 
 const UNNAMED: &str = "Token check";
 
 #[component]
-pub(super) fn Identity(run: Run, linked_size: Memo<Option<String>>) -> impl IntoView {
+pub(super) fn Identity(run: Run) -> impl IntoView {
     // A pool gives way to its token once that is known.
     let subject =
         Memo::new(move |_| run.token.get().map_or(run.subject, |token| Subject::Address(token.address)));
     let address = Signal::derive(move || subject.get().to_string());
-    let link = Signal::derive(move || {
-        let origin = window().location().origin().unwrap_or_default();
-        origin + &links::token_page(subject.get(), linked_size.get().as_deref())
-    });
+    let link = Signal::derive(move || links::absolute(&run.query.read().page(subject.get())));
 
-    let verdict = run.select(|report| report.complete.then_some(report.verdict));
+    let verdict = run.select(|report| report.complete.then(|| tone::of_verdict(report).1));
     Effect::new(move || match (run.token.get(), verdict().flatten()) {
         // The verdict leads, so that a symbol cannot pose as one.
-        (Some(token), Some(verdict)) => set_title(&format!("{}: {}", verdict.label(), token.symbol)),
+        (Some(token), Some(verdict)) => set_title(&format!("{verdict}: {}", token.symbol)),
         _ => set_title(UNNAMED),
     });
 
@@ -34,16 +31,6 @@ pub(super) fn Identity(run: Run, linked_size: Memo<Option<String>>) -> impl Into
         let href = chain_id().and_then(|chain_id| links::explorer(chain_id, "token", subject.get()));
         let address = address.get();
         view! { <ExplorerLink href><code>{address}</code></ExplorerLink> }
-    };
-    let via_pool = run.select(|report| report.via_pool.clone());
-    let pool_notice = move || {
-        via_pool().flatten().map(|text| {
-            view! {
-                <Notice tone=Tone::Note>
-                    "You named a pool, " <Foreign text /> ". This report is about the token that trades in it."
-                </Notice>
-            }
-        })
     };
 
     view! {
@@ -60,7 +47,6 @@ pub(super) fn Identity(run: Run, linked_size: Memo<Option<String>>) -> impl Into
                 <RunButton run />
             </div>
         </div>
-        {pool_notice}
     }
 }
 

@@ -3,25 +3,33 @@
 mod checks;
 mod findings;
 mod identity;
+mod notices;
+mod pools;
+mod powers;
 mod price;
+mod proof;
+mod reproduce;
 mod round_trip;
 mod run;
-mod sources;
+mod tone;
 mod verdict;
 
-use capo_core::{network::Network, safety::Size, token::Subject};
+use capo_core::{network::Network, token::Subject};
 use leptos::prelude::*;
 use leptos_router::hooks::{use_location, use_params_map};
 
 use super::not_found::DeadEnd;
-use crate::links;
-use checks::Checks;
+use crate::links::TokenQuery;
+use checks::{ChecksCard, GapsCard};
 use findings::FindingsCard;
 use identity::Identity;
+use notices::Notices;
+use pools::PoolsCard;
+use powers::PowersCard;
 use price::PriceCard;
+use reproduce::{BlockCard, ReproduceCard};
 use round_trip::RoundTripCard;
 use run::{Phase, Run};
-use sources::{BlockCard, PoolsCard};
 use verdict::VerdictPanel;
 
 #[component]
@@ -42,27 +50,28 @@ pub(crate) fn TokenPage() -> impl IntoView {
 fn TokenReport(subject: Subject) -> impl IntoView {
     // Under `FlatRoutes`, `use_query_map` keeps the old query when one token's page leads to another's.
     let query = use_location().query;
-    let linked_size = Memo::new(move |_| query.read().get(links::SIZE_PARAMETER));
-    // The size field says what is wrong with a size that does not parse.
-    let size =
-        Memo::new(move |_| linked_size.get().and_then(|text| text.parse::<Size>().ok()).unwrap_or_default());
-    let run = Run::start(subject, size);
+    let run = Run::start(subject, Memo::new(move |_| TokenQuery::read(&query.read())));
 
     view! {
         <div class="container report">
-            <Identity run linked_size />
+            <Identity run />
+            <Notices run />
             <VerdictPanel run />
             <Show when=move || !matches!(run.phase.get(), Phase::Halted(_))>
                 <div class="columns">
-                    <RoundTripCard run linked_size />
+                    <RoundTripCard run />
                     <PriceCard run />
                     <div class="stack">
-                        <FindingsCard run />
-                        <Checks run />
+                        <FindingsCard run traps=true />
+                        <PowersCard run />
+                        <FindingsCard run traps=false />
+                        <GapsCard run />
+                        <ChecksCard run />
                     </div>
                     <div class="stack">
                         <PoolsCard run />
                         <BlockCard run />
+                        <ReproduceCard run />
                     </div>
                 </div>
             </Show>

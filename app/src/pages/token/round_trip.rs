@@ -6,23 +6,21 @@ use capo_core::{
     text::percent,
 };
 use leptos::{ev, prelude::*};
-use leptos_router::{
-    NavigateOptions,
-    hooks::{use_location, use_navigate},
-};
+use leptos_router::{NavigateOptions, hooks::use_navigate};
 
 use super::run::Run;
 use crate::{
-    links,
+    links::TokenQuery,
     ui::{Card, Fact, FieldError, Foreign, Skeleton, TextInput},
 };
 
 const FIELD: &str = "trade-size";
 const STEPS: [&str; 3] = ["You pay", "You receive", "You get back"];
-const COSTS: [&str; 5] = ["Buy tax", "Sell tax", "Transfer tax", "Pool fee, each way", "Total loss"];
+const COSTS: [&str; 6] =
+    ["Buy tax", "Sell tax", "Transfer tax", "Pool fee, each way", "Total loss", "Price impact"];
 
 #[component]
-pub(super) fn RoundTripCard(run: Run, linked_size: Memo<Option<String>>) -> impl IntoView {
+pub(super) fn RoundTripCard(run: Run) -> impl IntoView {
     let trip = run.select(|report| report.round_trip.clone());
     let costs = run.select(costs_bps);
     let body = move || match (trip().flatten(), costs()) {
@@ -33,19 +31,19 @@ pub(super) fn RoundTripCard(run: Run, linked_size: Memo<Option<String>>) -> impl
             layout(STEPS.map(step), COSTS.map(|_| skeleton()), skeleton())
         }
         _ => {
-            view! { <p class="empty">"No trade could be measured. The checks below say why."</p> }.into_any()
+            view! { <p class="empty">"No trade could be measured. The report below says why."</p> }.into_any()
         }
     };
     view! {
         <Card title="If you buy, then sell">
-            <SizeForm run linked_size />
+            <SizeForm run />
             {body}
         </Card>
     }
 }
 
 /// In the order of [`COSTS`].
-fn costs_bps(report: &Report) -> [Option<u32>; 5] {
+fn costs_bps(report: &Report) -> [Option<u32>; 6] {
     let trip = report.round_trip.as_ref();
     [
         report.buy_tax_bps,
@@ -53,10 +51,11 @@ fn costs_bps(report: &Report) -> [Option<u32>; 5] {
         report.transfer_tax_bps,
         trip.map(|trip| trip.pool.fee_bps),
         trip.map(|trip| trip.loss_bps),
+        trip.map(|trip| trip.price_impact_bps),
     ]
 }
 
-fn measured(trip: RoundTrip, costs: [Option<u32>; 5]) -> AnyView {
+fn measured(trip: RoundTrip, costs: [Option<u32>; 6]) -> AnyView {
     let steps = [
         step(&trip.spent, trip.spent_usd),
         step(&trip.bought, None),
@@ -67,7 +66,8 @@ fn measured(trip: RoundTrip, costs: [Option<u32>; 5]) -> AnyView {
         None => view! { <span class="hint">"Not measured"</span> }.into_any(),
     });
     let route = format!(
-        "Through the {} pool against {}. The loss counts taxes and pool fees, but not gas.",
+        "Through the {} pool against {}. The loss counts taxes and pool fees, but not gas. \
+         Selling straight back undoes the price impact; selling after others have sold does not.",
         trip.pool.venue, trip.pool.paired_with
     );
     layout(steps, costs, view! { <Foreign text=route /> }.into_any())
@@ -83,7 +83,7 @@ fn step(amount: &Amount, usd: Option<Figure>) -> AnyView {
 }
 
 /// Shared by the skeleton and the figures, so that their arrival moves nothing.
-fn layout(steps: [AnyView; 3], costs: [AnyView; 5], footnote: AnyView) -> AnyView {
+fn layout(steps: [AnyView; 3], costs: [AnyView; 6], footnote: AnyView) -> AnyView {
     let fact = |(label, value): (&str, AnyView)| view! { <Fact label>{value}</Fact> };
     view! {
         <dl class="trip">{STEPS.into_iter().zip(steps).map(fact).collect_view()}</dl>
@@ -95,25 +95,26 @@ fn layout(steps: [AnyView; 3], costs: [AnyView; 5], footnote: AnyView) -> AnyVie
 
 /// The size lives in the page's address, so a shared link and the back button both keep it.
 #[component]
-fn SizeForm(run: Run, linked_size: Memo<Option<String>>) -> impl IntoView {
+fn SizeForm(run: Run) -> impl IntoView {
     let typed = RwSignal::new(String::new());
     let error = RwSignal::new(None);
     Effect::new(move || {
-        let default = written(Size::default());
-        let text = linked_size.get().unwrap_or_else(|| default.clone());
+        let default = Size::default().to_string();
+        let text = run.query.get().size.unwrap_or_else(|| default.clone());
         let cause = text.parse::<Size>().err();
         error.set(cause.map(|cause| format!("{cause} This report is for {default}.")));
         typed.set(text);
     });
 
-    let (navigate, path) = (use_navigate(), use_location().pathname);
+    let navigate = use_navigate();
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
         let text = typed.get_untracked();
         if let Err(cause) = text.parse::<Size>() {
             return error.set(Some(cause.to_string()));
         }
-        let page = path.get_untracked() + &links::size_query(text.trim());
+        let page =
+            TokenQuery { size: Some(text.trim().into()), ..run.query.get_untracked() }.page(run.subject);
         navigate(&page, NavigateOptions { scroll: false, ..Default::default() });
         // An unchanged size would start nothing.
         run.check_again();
@@ -126,12 +127,5 @@ fn SizeForm(run: Run, linked_size: Memo<Option<String>>) -> impl IntoView {
             <button type="submit" class="button">"Simulate"</button>
         </form>
         <FieldError id=FIELD error />
-    }
-}
-
-fn written(size: Size) -> String {
-    match size {
-        Size::Usd(dollars) => format!("${dollars}"),
-        Size::Eth(ether) => format!("{ether} ETH"),
     }
 }

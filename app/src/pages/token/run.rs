@@ -1,13 +1,14 @@
 //! The life of a token check: starting it, following it and stopping it.
 
 use capo_core::{
-    safety::{Report, Request, Size, Update},
+    safety::{Report, Request, Update},
     token::{Subject, Token},
 };
 use leptos::prelude::*;
 
 use crate::{
     connection::{ChainStatus, Connection},
+    links::TokenQuery,
     simulator::{Job, SimulatorError},
 };
 
@@ -30,10 +31,13 @@ pub(super) enum Halt {
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     pub(super) subject: Subject,
+    pub(super) query: Memo<TokenQuery>,
     pub(super) phase: RwSignal<Phase>,
     /// Outlives its report, so that the heading stays while the check runs again.
     pub(super) token: RwSignal<Option<Token>>,
-    report: RwSignal<Option<Report>>,
+    pub(super) report: RwSignal<Option<Report>>,
+    /// By their findings' sentences, so that they stay open while the report grows.
+    pub(super) open_proofs: RwSignal<Vec<String>>,
     /// Replacing it, or leaving the page, ends the worker: an old check cannot paint over a new one.
     job: StoredValue<Option<Job>, LocalStorage>,
     again: Trigger,
@@ -41,20 +45,22 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// Checks `subject` now, and again whenever the size or the endpoints change.
-    pub(super) fn start(subject: Subject, size: Memo<Size>) -> Self {
+    /// Checks `subject` now, and again whenever the query or the endpoints change.
+    pub(super) fn start(subject: Subject, query: Memo<TokenQuery>) -> Self {
         let run = Self {
             subject,
+            query,
             phase: RwSignal::new(Phase::Running),
             token: RwSignal::new(None),
             report: RwSignal::new(None),
+            open_proofs: RwSignal::new(Vec::new()),
             job: StoredValue::new_local(None),
             again: Trigger::new(),
             connection: Connection::current(),
         };
         Effect::new(move || {
             run.again.track();
-            run.launch(size.get());
+            run.launch(&query.get());
         });
         run
     }
@@ -77,14 +83,21 @@ impl Run {
         self.enter(Phase::Halted(Halt::Cancelled));
     }
 
-    fn launch(self, size: Size) {
+    fn launch(self, query: &TokenQuery) {
         self.enter(Phase::Running);
         self.report.set(None);
         match self.connection.rpc_urls.get() {
             None => {}
             Some(Err(error)) => self.enter(Phase::Halted(Halt::Endpoint(error.to_string()))),
             Some(Ok(rpc_urls)) => {
-                let request = Request { rpc_urls, subject: self.subject.to_string(), size, block: None };
+                // The page says what is wrong with a size or a block that does not parse.
+                let size = query.size.as_ref().and_then(|text| text.parse().ok()).unwrap_or_default();
+                let request = Request {
+                    rpc_urls,
+                    subject: self.subject.to_string(),
+                    size,
+                    block: query.block_number(),
+                };
                 match Job::start(&request, move |update| self.receive(update)) {
                     Ok(job) => self.job.set_value(Some(job)),
                     Err(error) => self.receive(Err(error)),

@@ -3,7 +3,10 @@
 use capo_core::safety::{Status, Verdict};
 use leptos::prelude::*;
 
-use super::run::{Halt, Phase, Run};
+use super::{
+    run::{Halt, Phase, Run},
+    tone,
+};
 use crate::{
     shell::Settings,
     ui::{Foreign, Icon, Tone},
@@ -18,10 +21,9 @@ struct Statement {
 
 #[component]
 pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
-    let answer = run.select(|report| Statement {
-        tone: verdict_tone(report.verdict),
-        title: report.verdict.label(),
-        sentence: report.headline.clone(),
+    let answer = run.select(|report| {
+        let (tone, title) = tone::of_verdict(report);
+        Statement { tone, title, sentence: report.headline.clone() }
     });
     let statement = Memo::new(move |_| match (run.phase.get(), answer()) {
         (Phase::Complete, Some(answer)) => answer,
@@ -29,7 +31,8 @@ pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
         _ => Statement {
             tone: Tone::Busy,
             title: "Checking",
-            sentence: "Capo is reading the chain and trading this token in a simulation.".into(),
+            sentence: "Capo is trading this token in a simulation, and trying every function in its code."
+                .into(),
         },
     });
     let words = move || {
@@ -46,8 +49,7 @@ pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
         (finished, report.checks.len())
     });
     let settings = Settings::current();
-    let aside = move || {
-        match run.phase.get() {
+    let aside = move || match run.phase.get() {
         Phase::Running => {
             let (finished, total) = progress().unwrap_or_default();
             view! { <Gauge label="Checks done" value=finished most=total /> }.into_any()
@@ -56,12 +58,12 @@ pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
             .flatten()
             .map(|score| view! { <Gauge label="Safety score" value=score.into() most=100 /> })
             .into_any(),
-        Phase::Halted(Halt::Endpoint(_)) => view! {
-            <button type="button" class="button" on:click=move |_| settings.open()>"Change the RPC URL"</button>
+        Phase::Halted(Halt::Endpoint(_)) => {
+            let open = move |_| settings.open();
+            view! { <button type="button" class="button" on:click=open>"Change the RPC URL"</button> }
+                .into_any()
         }
-        .into_any(),
         Phase::Halted(_) => ().into_any(),
-    }
     };
 
     view! {
@@ -75,22 +77,12 @@ pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
 fn explain(halt: Halt) -> Statement {
     let (title, sentence) = match halt {
         Halt::Cancelled => ("Cancelled", "You stopped the check before it reached a verdict.".into()),
-        Halt::NotAToken(message) => ("No token to check", message),
+        Halt::NotAToken(message) => ("Nothing to check", message),
         Halt::Endpoint(message) => ("Could not read the chain", message),
         Halt::Simulator(error) => ("The check did not finish", error.to_string()),
     };
     // A failure of ours must never look like an accusation.
     Statement { tone: Tone::Note, title, sentence }
-}
-
-fn verdict_tone(verdict: Verdict) -> Tone {
-    match verdict {
-        Verdict::Safe => Tone::Good,
-        Verdict::Caution => Tone::Caution,
-        Verdict::Controlled => Tone::Controlled,
-        Verdict::Scam => Tone::Bad,
-        Verdict::Unknown => Tone::Unknown,
-    }
 }
 
 /// A figure, and the logo's bar clamped that far along its strings. `most` is zero until it is known.
