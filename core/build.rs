@@ -31,13 +31,14 @@ mod lookalikes {
         fs::write(PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("lookalikes.txt"), table)
     }
 
-    /// What `c` is confused with as it stands, in upper case and in lower case, if any of those is ASCII.
+    /// What `c` is confused with as it stands, in upper case and in lower case, if any of those is made of
+    /// ASCII letters and digits.
     fn readings(c: char) -> Option<[String; 3]> {
         let counts = |&c: &char| !is_combining_mark(c) && !c.is_whitespace() && !FILLERS.contains(c);
         let letters: String = iter::once(c).nfkd().filter(counts).collect();
         let cases = [letters.clone(), letters.to_uppercase(), letters.to_lowercase()];
         let readings = cases.map(|text| skeleton(&text).collect::<String>());
-        let is_plain = |reading: &String| reading.chars().all(|c| c.is_ascii_graphic());
+        let is_plain = |reading: &String| reading.chars().all(|c| c.is_ascii_alphanumeric());
         let shorten = |reading: String| if is_plain(&reading) { reading } else { "¿".into() };
         readings.iter().any(is_plain).then(|| readings.map(shorten))
     }

@@ -5,10 +5,14 @@ use capo_core::{
     chain::Rpc,
     network::Network,
     safety::{self, Options, Report, Request, Update},
-    token::Subject,
 };
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, js_sys};
+
+/// Smaller and faster than the default.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 fn main() {
     console_error_panic_hook::set_once();
@@ -27,7 +31,6 @@ pub async fn answer(request: String) -> Result<(), JsError> {
 async fn vet(request: Request) -> Result<Report, Update> {
     let Request { rpc_urls, subject, size, block } = request;
     let network = Network { rpc_urls, ..Network::default() };
-    let subject = Subject::parse(&subject, &network).map_err(|error| failed(&error, false))?;
     let rpc = Rpc::new(BrowserHost, &network).map_err(|error| failed(&error, true))?;
     let progress = |report: &Report| post(&Update::Report(Box::new(report.clone())));
     safety::vet(&rpc, subject, Options { size, block }, progress)

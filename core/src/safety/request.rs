@@ -5,7 +5,10 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::Report;
-use crate::amount::{AmountError, Figure, Quantity, Unit};
+use crate::{
+    amount::{AmountError, Figure, Quantity, Unit},
+    token::Subject,
+};
 
 /// How much the simulated buyer spends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,8 +73,7 @@ impl FromStr for Size {
 #[serde(rename_all = "camelCase")]
 pub struct Request {
     pub rpc_urls: Vec<String>,
-    /// Anything that [`crate::token::Subject::parse`] reads.
-    pub subject: String,
+    pub subject: Subject,
     pub size: Size,
     /// The latest block if `None`.
     pub block: Option<u64>,

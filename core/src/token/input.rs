@@ -3,6 +3,7 @@
 use std::fmt;
 
 use alloy::primitives::{Address, B256, address};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     network::Network,
@@ -73,7 +74,8 @@ pub enum InputError {
 }
 
 /// What to look up. Only the chain can tell whether an address is a token or a pool of one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Subject {
     Address(Address),
     /// Uniswap V4 pools have an id and no address.

@@ -92,12 +92,7 @@ impl Run {
             Some(Ok(rpc_urls)) => {
                 // The page says what is wrong with a size or a block that does not parse.
                 let size = query.size.as_ref().and_then(|text| text.parse().ok()).unwrap_or_default();
-                let request = Request {
-                    rpc_urls,
-                    subject: self.subject.to_string(),
-                    size,
-                    block: query.block_number(),
-                };
+                let request = Request { rpc_urls, subject: self.subject, size, block: query.block_number() };
                 match Job::start(&request, move |update| self.receive(update)) {
                     Ok(job) => self.job.set_value(Some(job)),
                     Err(error) => self.receive(Err(error)),
