@@ -28,14 +28,18 @@ impl TokenQuery {
     }
 
     pub(crate) fn page(&self, subject: Subject) -> String {
-        let (mut link, mut separator) = (format!("/token/{subject}"), '?');
+        self.after(format!("/token/{subject}"))
+    }
+
+    pub(crate) fn after(&self, mut path: String) -> String {
+        let mut separator = '?';
         for (name, value) in [(SIZE, &self.size), (BLOCK, &self.block)] {
             if let Some(value) = value {
-                link += &format!("{separator}{name}={}", Url::escape(value));
+                path += &format!("{separator}{name}={}", Url::escape(value));
                 separator = '&';
             }
         }
-        link
+        path
     }
 }
 

@@ -64,10 +64,12 @@ test("a multisig shows its threshold, and the contract that it acts through", as
   await expect(report.fact(proof, "Through")).toHaveText(relay);
 });
 
-test("powers of one kind share a row", async ({ report, network }) => {
-  await network.rewriteReports('"kind":"pause"', '"kind":"freeze"');
+test("the holders of one power share a row, each with its own proof", async ({ report }) => {
   await report.open("usdc");
+  const pause = report.power("Stop everyone selling");
 
-  await expect(report.power("Freeze a holder")).toHaveCount(1);
-  await expect(report.power("Freeze a holder").getByRole("button", { name: /^Proof/ })).toHaveCount(2);
+  await expect(pause).toHaveCount(1);
+  await expect(pause.getByRole("button", { name: /^Proof/ })).toHaveCount(2);
+  await report.openProof(pause);
+  await expect(pause.getByRole("button", { expanded: true })).toHaveCount(1);
 });

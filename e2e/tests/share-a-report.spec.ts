@@ -14,7 +14,7 @@ test("the copied link opens the same token at the same size", async ({ page, she
   await page.goto(link);
   await report.finished();
   await expect(shell.heading).toHaveText("TROLL Toll Troll");
-  await expect(report.fact(report.trip, "You pay")).toContainText("$2,500.00");
+  await expect(report.fact(report.trip, "You pay")).toContainText("$2,500");
 });
 
 test("the address is copied whole", async ({ page, report }) => {

@@ -26,7 +26,7 @@ fn row(run: Run, finding: &Finding, report: &Report) -> AnyView {
     let (tone, label) = tone::of_finding(finding, report);
     view! {
         <li data-tone=tone.name()>
-            <strong><Icon name=tone.name() />{label}</strong>
+            <h3><Icon name=tone.name() />{label}</h3>
             <Claim run finding=finding.clone() />
         </li>
     }

@@ -6,7 +6,10 @@ use capo_core::{
     text::percent,
 };
 use leptos::{ev, prelude::*};
-use leptos_router::{NavigateOptions, hooks::use_navigate};
+use leptos_router::{
+    NavigateOptions,
+    hooks::{use_location, use_navigate},
+};
 
 use super::run::Run;
 use crate::{
@@ -106,15 +109,16 @@ fn SizeForm(run: Run) -> impl IntoView {
         typed.set(text);
     });
 
-    let navigate = use_navigate();
+    // The path stays as it was written, since a new one would move the focus.
+    let (navigate, path) = (use_navigate(), use_location().pathname);
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
         let text = typed.get_untracked();
         if let Err(cause) = text.parse::<Size>() {
             return error.set(Some(cause.to_string()));
         }
-        let page =
-            TokenQuery { size: Some(text.trim().into()), ..run.query.get_untracked() }.page(run.subject);
+        let page = TokenQuery { size: Some(text.trim().into()), ..run.query.get_untracked() }
+            .after(path.get_untracked());
         navigate(&page, NavigateOptions { scroll: false, ..Default::default() });
         // An unchanged size would start nothing.
         run.check_again();
