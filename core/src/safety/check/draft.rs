@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::{
-    Report, Size, Status, Verdict,
+    FindingKind, Report, Severity, Size, Status, Verdict,
     section::{Section, Topic},
     verdict,
 };
@@ -66,6 +66,12 @@ impl<'a> Draft<'a> {
         }
         inner.report.checks = inner.sections.iter().map(|section| section.check.clone()).collect();
         inner.report.findings = inner.sections.iter().flat_map(|section| section.findings.clone()).collect();
+        // Once an upgrade is proved, that the code may be replaceable is no separate worry.
+        if inner.report.findings.iter().any(|finding| finding.kind == FindingKind::Upgrade) {
+            let proxies =
+                inner.report.findings.iter_mut().filter(|finding| finding.kind == FindingKind::Proxy);
+            proxies.for_each(|proxy| proxy.severity = Severity::Note);
+        }
         inner.report.findings.order_by(|finding| (std::cmp::Reverse(finding.severity), finding.kind));
         (inner.progress)(&inner.report);
     }

@@ -7,7 +7,6 @@ use super::{
 };
 use crate::{
     network::{KnownToken, Network},
-    text::short_address,
     token::Token,
 };
 
@@ -20,8 +19,7 @@ pub(super) fn section(token: &Token, network: &Network) -> Section {
         );
     }
     if let Some(real) = imitated(token, network) {
-        let summary =
-            format!("It is named like {}, but the real one is {}.", real.symbol, short_address(real.address));
+        let summary = format!("It is named like {}, and is not the real one.", real.symbol);
         return Section::new(Topic::Identity, Status::Warn, &summary)
             .finding(FindingKind::Impersonation, Severity::Caution, &summary)
             .account(&format!("The real {}", real.symbol), real.address);

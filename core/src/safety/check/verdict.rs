@@ -1,6 +1,11 @@
 //! From findings and gaps to a verdict, a score and a headline.
 
-use super::{Finding, FindingKind, Report, Severity, Status, Verdict, section::Topic};
+use super::{
+    Controller,
+    ControllerKind::{Multisig, Timelock},
+    Finding, FindingKind, Report, Severity, Status, Verdict,
+    section::Topic,
+};
 use crate::text::{list, percent};
 
 /// What must have been checked for a token to be called safe, and what to call it if it was not.
@@ -123,6 +128,15 @@ fn score(report: &Report, verdict: Verdict, gaps: usize) -> u8 {
             30
         }
         Severity::Caution => 5,
+        // Others must agree first, or holders get notice.
+        Severity::Controlled
+            if matches!(
+                finding.controller,
+                Some(Controller { kind: Multisig { threshold: 2.., .. } | Timelock { .. }, .. })
+            ) =>
+        {
+            1
+        }
         Severity::Controlled | Severity::Scam => 7,
     });
     let taxes = (report.buy_tax_bps.unwrap_or(0) + report.sell_tax_bps.unwrap_or(0)) / 200;

@@ -171,10 +171,7 @@ fn scattered(holdings: &[Holding], no_logs: Option<&ChainError>) -> Section {
     let (status, summary) = if total(&burned) > MOST_BPS {
         (
             Status::Pass,
-            format!(
-                "Nobody can withdraw most of it: {} of the liquidity is burned.",
-                roughly(total(&burned))
-            ),
+            format!("Nobody can empty the pool: {} of its liquidity is burned.", roughly(total(&burned))),
         )
     } else if largest(FEW) > MOST_BPS {
         (

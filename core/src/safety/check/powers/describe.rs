@@ -98,9 +98,7 @@ impl Inquiry {
                 Status::Unknown,
                 "No holder could move it at all, so stopping one could not be tried.".into(),
             ),
-            ([], None) => {
-                (Status::Pass, "No call was found that stops a sale or takes from a holder.".into())
-            }
+            ([], None) => (Status::Pass, "No call was found that stops a holder or takes from one.".into()),
             (powers, None) => {
                 (Status::Warn, format!("{} proved by making the calls.", count(powers.len() as u64, "power")))
             }
@@ -133,7 +131,7 @@ impl Inquiry {
         let holder = short_address(power.controller.address);
         let (severity, summary) = match () {
             () if token.known => {
-                (Severity::Note, "Its powers are split among accounts other than owner().".into())
+                (Severity::Note, "Its powers are split among accounts other than its named owner.".into())
             }
             () if is_dead(owner) => (
                 power.harm.severity,
@@ -141,7 +139,7 @@ impl Inquiry {
             ),
             () => (
                 power.harm.severity,
-                format!("Account {holder} has powers, though owner() names another account."),
+                format!("Account {holder} has powers, though it is not the named owner."),
             ),
         };
         section
