@@ -6,6 +6,13 @@ try {
   // Without storage, the system's theme applies.
 }
 
+// A token's page will need the simulator, so it starts beside the app and not after it. `app/src/simulator.rs`
+// takes it; if it has failed by then, the app starts another and reports that one's failure.
+if (location.pathname.startsWith("/token/")) {
+  globalThis.earlySimulator = new Worker("/simulator.js", { type: "module" });
+  globalThis.earlySimulator.onerror = () => delete globalThis.earlySimulator;
+}
+
 document.addEventListener("DOMContentLoaded", async () => {
   const status = document.getElementById("boot-status");
   try {

@@ -6,7 +6,10 @@ use capo_core::safety::{Request, Update};
 use gloo_timers::callback::Timeout;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{
+    MessageEvent, Worker, WorkerOptions, WorkerType,
+    js_sys::{self, Reflect},
+};
 
 const SCRIPT: &str = "/simulator.js";
 const MODULE: &str = "/pkg/capo-simulator_bg.wasm";
@@ -35,6 +38,13 @@ pub(crate) fn prefetch() {
     });
 }
 
+/// The worker that `public/boot.js` started while the app was loading.
+fn take_early_worker() -> Option<Worker> {
+    let (global, name) = (js_sys::global(), JsValue::from_str("earlySimulator"));
+    let worker = Reflect::get(&global, &name).ok()?.dyn_into().ok()?;
+    Reflect::delete_property(&global, &name).ok().map(|_| worker)
+}
+
 /// A check in progress. Once it is dropped its listener is never called again.
 pub(crate) struct Job {
     worker: Worker,
@@ -50,7 +60,9 @@ impl Job {
     ) -> Result<Self, SimulatorError> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options(SCRIPT, &options).map_err(|_| SimulatorError::Crashed)?;
+        let worker = take_early_worker()
+            .map_or_else(|| Worker::new_with_options(SCRIPT, &options), Ok)
+            .map_err(|_| SimulatorError::Crashed)?;
 
         let listener = Rc::new(listener);
         let fail_with = |error| {

@@ -12,7 +12,9 @@ const SAMPLE_STEP = 6;
 
 interface Timings {
   saleMs?: number;
+  saleFromLoadMs?: number;
   wholeMs?: number;
+  longestTaskMs: number;
   longestBlockMs: number;
 }
 
@@ -20,19 +22,25 @@ interface Run extends Required<Timings> {
   roundTrips: number;
   calls: number;
   memoryBytes: number;
+  residentBytes: number;
 }
 
 declare global {
   var timings: Timings;
 }
 
-/** Runs in the page. The clock starts when the page asks for its simulator, which it has yet to download. */
+/** Runs in the page. The clock starts when the page asks its simulator, as the fork's does once anvil is up. */
 function watchSimulator(): void {
-  const timings: Timings = (globalThis.timings = { longestBlockMs: 0 });
+  const timings: Timings = (globalThis.timings = { longestBlockMs: 0, longestTaskMs: 0 });
   globalThis.Worker = class extends Worker {
-    constructor(...parameters: ConstructorParameters<typeof Worker>) {
-      super(...parameters);
+    override postMessage(request: string): void {
+      super.postMessage(request);
       const start = performance.now();
+      new PerformanceObserver((tasks) => {
+        for (const { startTime, duration } of tasks.getEntries()) {
+          if (startTime + duration > start) timings.longestTaskMs = Math.max(timings.longestTaskMs, duration);
+        }
+      }).observe({ type: "longtask" });
       // A timer that is late shows how long the page was busy, however briefly.
       let tick = start;
       setTimeout(() => {
@@ -46,6 +54,7 @@ function watchSimulator(): void {
         const { report } = JSON.parse(data) as { report?: { complete: boolean; checks: { id: string; status: string }[] } };
         if (report?.checks.some(({ id, status }) => id === "sell" && status !== "pending")) {
           timings.saleMs ??= performance.now() - start;
+          timings.saleFromLoadMs ??= performance.now();
         }
         if (report?.complete) timings.wholeMs = performance.now() - start;
       });
@@ -53,14 +62,18 @@ function watchSimulator(): void {
   };
 }
 
-/** The most memory that any tab's process has held, Chromium's own included. Linux only. */
-async function peakMemory(browser: Browser): Promise<number> {
+/** The most that a tab's process has held, with and without the pages of Chromium's own code. Linux only. */
+async function peakMemory(browser: Browser): Promise<Pick<Run, "memoryBytes" | "residentBytes">> {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const peaks = processInfo
+  const tabs = processInfo
     .filter(({ type }) => type === "renderer")
-    .map(({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${String(id)}/status`, "utf8"))?.[1]);
-  return 1024 * Math.max(...peaks.map(Number));
+    .map(({ id }) => readFileSync(`/proc/${String(id)}/status`, "utf8"));
+  const bytes = (status: string, field: string) => 1024 * Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]);
+  return {
+    memoryBytes: Math.max(...tabs.map((tab) => bytes(tab, "VmHWM") - bytes(tab, "RssFile"))),
+    residentBytes: Math.max(...tabs.map((tab) => bytes(tab, "VmHWM"))),
+  };
 }
 
 /** In a new context, so nothing is cached. */
@@ -73,9 +86,9 @@ async function check(browser: Browser, address: string): Promise<Run> {
   await expect.poll(() => page.evaluate(() => timings.wholeMs), { timeout: 120_000, intervals: [500] }).toBeDefined();
   const measured = (await page.evaluate(() => timings)) as Required<Timings>;
   const { roundTrips, calls } = (await (await fetch(`${devnet.rpcUrl}/stats`)).json()) as Run;
-  const memoryBytes = await peakMemory(browser);
+  const memory = await peakMemory(browser);
   await context.close();
-  return { ...measured, roundTrips, calls, memoryBytes };
+  return { ...measured, roundTrips, calls, ...memory };
 }
 
 function sorted(runs: Run[], field: keyof Run): number[] {
@@ -96,7 +109,7 @@ test("the token check", async ({ browser }) => {
   const median = (runs: Run[], field: keyof Run) => sorted(runs, field)[runs.length >> 1];
   const most = (field: keyof Run) => sorted([...traded, ...sample, ...heavy], field).at(-1);
   const figures = {
-    sale: { milliseconds: median(traded, "saleMs") },
+    sale: { milliseconds: median(traded, "saleMs"), fromLoad: median(traded, "saleFromLoadMs") },
     whole: {
       milliseconds: median(sample, "wholeMs"),
       roundTrips: median(sample, "roundTrips"),
@@ -104,7 +117,9 @@ test("the token check", async ({ browser }) => {
     },
     heavyMilliseconds: heavy.map(({ wholeMs }) => Math.ceil(wholeMs)),
     longestBlockMilliseconds: most("longestBlockMs"),
+    longestTaskMilliseconds: most("longestTaskMs"),
     memoryBytes: most("memoryBytes"),
+    residentBytes: most("residentBytes"),
   };
   console.log(figures);
   writeFileSync(process.env.CAPO_FIGURES ?? "", JSON.stringify(figures));

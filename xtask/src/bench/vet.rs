@@ -49,7 +49,7 @@ pub(super) fn measure() -> Result<Vec<Figure>> {
         count("whole check, Chromium", "round trips", &browser["whole"]["roundTrips"], 25),
         count("whole check, Chromium", "calls", &browser["whole"]["calls"], 100),
         count("page blocked", "ms", &browser["longestBlockMilliseconds"], 49),
-        count("tab's memory", "MB", &number(&browser["memoryBytes"]).div_ceil(1_000_000).into(), 199),
+        count("tab's own memory", "MB", &number(&browser["memoryBytes"]).div_ceil(1_000_000).into(), 199),
     ])
 }
 
