@@ -1,5 +1,13 @@
+import type { Page } from "@playwright/test";
+
 import { token } from "../support/stack";
 import { expect, test } from "./fixtures";
+
+/** The worker starts before the app does, so only the app's taking it shows that a check is running. */
+async function checkHasBegun(page: Page): Promise<void> {
+  await expect.poll(() => page.workers()).toHaveLength(1);
+  await expect.poll(() => page.evaluate(() => "earlySimulator" in globalThis)).toBe(false);
+}
 
 test("checks appear as they finish, and the verdict waits for the last", async ({ report, network }) => {
   const rpc = await network.hold();
@@ -24,7 +32,7 @@ test("checks appear as they finish, and the verdict waits for the last", async (
 test("cancelling ends the worker, and the check can be run again", async ({ page, report, network }) => {
   const rpc = await network.hold();
   await report.start("honest");
-  await expect.poll(() => page.workers()).toHaveLength(1);
+  await checkHasBegun(page);
 
   await report.cancel.click();
   await expect(report.verdict).toHaveText("Cancelled");
@@ -55,7 +63,7 @@ test("cancelling halfway leaves no partial report to be taken for an answer", as
 test("a check that was left behind cannot paint over the next", async ({ page, shell, report, network }) => {
   const rpc = await network.hold();
   await report.start("honest");
-  await expect.poll(() => page.workers()).toHaveLength(1);
+  await checkHasBegun(page);
   const leftBehind = page.workers()[0]?.waitForEvent("close");
 
   await shell.searchFor(token("honeypot"));
@@ -115,7 +123,7 @@ test.describe("a broken simulator is an error, not a wait", () => {
     await page.clock.install();
     await network.hold("/pkg/capo-simulator_bg.wasm");
     await report.start("honest");
-    await expect.poll(() => page.workers()).toHaveLength(1);
+    await checkHasBegun(page);
 
     await page.clock.fastForward("03:00");
     await expect(report.headline).toContainText("did not finish in time");
