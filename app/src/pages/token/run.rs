@@ -58,9 +58,15 @@ impl Run {
             again: Trigger::new(),
             connection: Connection::current(),
         };
-        Effect::new(move || {
+        Effect::new(move |lacked_endpoints: Option<bool>| {
             run.again.track();
-            run.launch(&query.get());
+            let (query, lacks_endpoints) = (query.get(), run.connection.rpc_urls.get().is_none());
+            // Their first arrival must not restart a check that was cancelled while it waited for them.
+            let arrived = lacked_endpoints == Some(true) && !lacks_endpoints;
+            if !(arrived && run.phase.get_untracked() == Phase::Halted(Halt::Cancelled)) {
+                run.launch(&query);
+            }
+            lacks_endpoints
         });
         run
     }
