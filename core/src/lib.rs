@@ -11,6 +11,7 @@ pub mod price;
 pub mod safety;
 #[cfg(feature = "simulate")]
 mod sim;
+pub mod swap;
 pub mod text;
 pub mod token;
 pub mod venue;

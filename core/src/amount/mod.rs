@@ -75,6 +75,23 @@ pub mod decimal_string {
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<U256, D::Error> {
         U256::from_str_radix(&String::deserialize(deserializer)?, 10).map_err(D::Error::custom)
     }
+
+    /// The same, with `null` for what is not known.
+    pub mod optional {
+        use alloy::primitives::U256;
+        use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+        #[derive(Serialize, Deserialize)]
+        struct Units(#[serde(with = "super")] U256);
+
+        pub fn serialize<S: Serializer>(units: &Option<U256>, serializer: S) -> Result<S::Ok, S::Error> {
+            units.map(Units).serialize(serializer)
+        }
+
+        pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<U256>, D::Error> {
+            Ok(Option::<Units>::deserialize(deserializer)?.map(|Units(units)| units))
+        }
+    }
 }
 
 #[cfg(test)]

@@ -99,30 +99,39 @@ fn slipstream(name: &str, factory: Address, router: Address, tick_spacings: &[u1
 
 fn tokens() -> Vec<KnownToken> {
     vec![
-        token(WETH, "WETH", "Wrapped Ether", 18)
-            .fed_by(address!("0x50015f8b17fb2C290Dde41fDc246ed0dcEE93a8b"), TWENTY_MINUTES),
+        token(WETH, "WETH", "Wrapped Ether", 18).fed_by(
+            address!("0x50015f8b17fb2C290Dde41fDc246ed0dcEE93a8b"),
+            TWENTY_MINUTES,
+            15,
+        ),
         token(USDC, "USDC", "USD Coin", 6)
-            .fed_by(address!("0x7e860098F58bBFC8648a4311b374B1D669a2bc6B"), DAY)
+            .fed_by(address!("0x7e860098F58bBFC8648a4311b374B1D669a2bc6B"), DAY, 30)
             .dollar(),
-        token(CBBTC, "cbBTC", "Coinbase Wrapped BTC", 8)
-            .fed_by(address!("0x07DA0E54543a844a80ABE69c8A12F22B3aA59f9D"), TWENTY_MINUTES),
+        token(CBBTC, "cbBTC", "Coinbase Wrapped BTC", 8).fed_by(
+            address!("0x07DA0E54543a844a80ABE69c8A12F22B3aA59f9D"),
+            TWENTY_MINUTES,
+            30,
+        ),
         token(
             address!("0x2Ae3F1Ec7F1F5012CFEab0185bfc7aa3cf0DEc22"),
             "cbETH",
             "Coinbase Wrapped Staked ETH",
             18,
         )
-        .fed_by(address!("0xd7818272B9e248357d13057AAb0B417aF31E817d"), TWENTY_MINUTES),
+        .fed_by(address!("0xd7818272B9e248357d13057AAb0B417aF31E817d"), TWENTY_MINUTES, 15),
         token(address!("0xc1CBa3fCea344f92D9239c08C0568f6F2F0ee452"), "wstETH", "Wrapped Staked Ether", 18)
-            .fed_by(address!("0x43a5C292A453A3bF3606fa856197f09D7B74251a"), DAY)
+            .fed_by(address!("0x43a5C292A453A3bF3606fa856197f09D7B74251a"), DAY, 50)
             .fed_in_eth(),
-        token(address!("0x60a3E35Cc302bFA44Cb288Bc5a4F316Fdb1adb42"), "EURC", "Euro Coin", 6)
-            .fed_by(address!("0xDAe398520e2B67cd3f27aeF9Cf14D93D927f8250"), DAY),
+        token(address!("0x60a3E35Cc302bFA44Cb288Bc5a4F316Fdb1adb42"), "EURC", "Euro Coin", 6).fed_by(
+            address!("0xDAe398520e2B67cd3f27aeF9Cf14D93D927f8250"),
+            DAY,
+            50,
+        ),
         token(address!("0x50c5725949A6F0c72E6C4a641F24049A917DB0Cb"), "DAI", "Dai Stablecoin", 18)
-            .fed_by(address!("0x591e79239a7d679378eC8c847e5038150364C78F"), DAY)
+            .fed_by(address!("0x591e79239a7d679378eC8c847e5038150364C78F"), DAY, 50)
             .dollar(),
         token(address!("0xfde4C96c8593536E31F229EA8f37b2ADa2699bb2"), "USDT", "Tether USD", 6)
-            .fed_by(address!("0xf19d560eB8d2ADf07BD6D13ed03e1D11215721F9"), DAY)
+            .fed_by(address!("0xf19d560eB8d2ADf07BD6D13ed03e1D11215721F9"), DAY, 50)
             .dollar(),
         // Bridged, so USDC's feed would miss a failure of the bridge.
         token(address!("0xd9aAEc86B65D86f6A7B5B1b0c42FFA531710b6CA"), "USDbC", "USD Base Coin", 6).dollar(),
@@ -140,8 +149,8 @@ fn token(address: Address, symbol: &str, name: &str, decimals: u8) -> KnownToken
 }
 
 impl KnownToken {
-    fn fed_by(self, address: Address, heartbeat_seconds: u64) -> Self {
-        Self { feed: Some(Feed { address, heartbeat_seconds, in_eth: false }), ..self }
+    fn fed_by(self, address: Address, heartbeat_seconds: u64, deviation_bps: u16) -> Self {
+        Self { feed: Some(Feed { address, heartbeat_seconds, in_eth: false, deviation_bps }), ..self }
     }
 
     fn fed_in_eth(self) -> Self {

@@ -5,7 +5,10 @@ pub mod base;
 use alloy::primitives::Address;
 use serde::{Deserialize, Serialize};
 
-use crate::{token::Token, venue::Venue};
+use crate::{
+    token::{ETHER, Token},
+    venue::Venue,
+};
 
 pub const BASE_CHAIN_ID: u64 = 8453;
 pub const DEMO_CHAIN_ID: u64 = 31337;
@@ -46,11 +49,26 @@ pub struct Feed {
     /// Whether the answer is in ETH and not in dollars.
     #[serde(default)]
     pub in_eth: bool,
+    /// How far the price may move before the feed must update.
+    #[serde(default = "Feed::usual_deviation_bps")]
+    pub deviation_bps: u16,
+}
+
+impl Feed {
+    /// The widest that is known among Base's feeds.
+    fn usual_deviation_bps() -> u16 {
+        50
+    }
 }
 
 impl Network {
     pub fn known(&self, address: Address) -> Option<&KnownToken> {
         self.tokens.iter().find(|token| token.address == address)
+    }
+
+    /// WETH in place of native ETH.
+    pub fn wrapped(&self, token: Address) -> Address {
+        if token == ETHER { self.weth } else { token }
     }
 }
 

@@ -5,12 +5,15 @@
 mod counterparts;
 mod market;
 mod oracle;
+mod parity;
 mod reading;
 
 use futures::join;
 use serde::{Deserialize, Serialize};
 
 pub use market::{Leads, MEANINGFUL_DEPTH_USD, Market, ether_usd, markets};
+pub use oracle::Doubt;
+pub use parity::{Parity, verified_usd};
 pub use reading::{DexReading, OracleReading, PoolSummary, Price, Source};
 
 use crate::{
@@ -20,7 +23,6 @@ use crate::{
     token::{Found, LookupError, Subject, Token},
     venue::Created,
 };
-use oracle::Doubt;
 
 /// A healthy dollar feed may be off by its 0.3% deviation threshold.
 const PEG_TOLERANCE_BPS: u64 = 50;

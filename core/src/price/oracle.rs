@@ -19,7 +19,7 @@ sol! {
 
 /// Why a feed's answer is not used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Doubt {
+pub enum Doubt {
     #[error("No Chainlink feed answers for it on this chain.")]
     NoFeed,
     #[error("Its Chainlink feed gives no valid price.")]

@@ -5,6 +5,7 @@ use std::fmt;
 use alloy::primitives::{Address, B256, address};
 use serde::{Deserialize, Serialize};
 
+use super::ETHER;
 use crate::{
     network::Network,
     text::{is_hidden, list, printable},
@@ -82,7 +83,23 @@ pub enum Subject {
     PoolId(B256),
 }
 
+/// One side of a swap, where ETH is not WETH.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Asset {
+    Ether,
+    Token(Subject),
+}
+
 impl Subject {
+    pub fn parse(typed: &str, network: &Network) -> Result<Self, InputError> {
+        Ok(match Asset::parse(typed, network)? {
+            Asset::Ether => Self::Address(network.weth),
+            Asset::Token(subject) => subject,
+        })
+    }
+}
+
+impl Asset {
     pub fn parse(typed: &str, network: &Network) -> Result<Self, InputError> {
         if typed.len() > MAX_LENGTH {
             return Err(InputError::TooLong);
@@ -100,10 +117,23 @@ impl Subject {
         } else {
             from_symbol(text.trim_start_matches('$'), network)?
         };
-        Ok(match subject {
-            Self::Address(Address::ZERO | ETHER_PLACEHOLDER) => Self::Address(network.weth),
-            other => other,
-        })
+        Ok(if let Subject::Address(address) = subject { address.into() } else { Self::Token(subject) })
+    }
+}
+
+impl From<Address> for Asset {
+    fn from(address: Address) -> Self {
+        match address {
+            ETHER | ETHER_PLACEHOLDER => Self::Ether,
+            token => Self::Token(Subject::Address(token)),
+        }
+    }
+}
+
+/// The form that [`Asset::parse`] reads back, for links.
+impl fmt::Display for Asset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::Token(subject) = self { subject.fmt(f) } else { f.write_str("ETH") }
     }
 }
 
@@ -143,7 +173,7 @@ fn from_hex(text: &str) -> Result<Subject, InputError> {
 
 fn from_symbol(symbol: &str, network: &Network) -> Result<Subject, InputError> {
     if symbol.eq_ignore_ascii_case("eth") || symbol.eq_ignore_ascii_case("ether") {
-        return Ok(Subject::Address(network.weth));
+        return Ok(Subject::Address(ETHER));
     }
     let matches: Vec<_> =
         network.tokens.iter().filter(|token| token.symbol.eq_ignore_ascii_case(symbol)).collect();

@@ -5,7 +5,7 @@ use alloy::{
     sol_types::SolCall,
 };
 
-use super::{ETHER, Subject, Token, erc20};
+use super::{Asset, ETHER, Subject, Token, erc20};
 use crate::{
     chain::Reads,
     text::{printable, short_address},
@@ -80,6 +80,15 @@ fn subject_of_pair(reads: &Reads<'_>, (a, b): (Address, Address)) -> Result<(Add
         std::cmp::Ordering::Less => Ok((a, b)),
         std::cmp::Ordering::Greater => Ok((b, a)),
         std::cmp::Ordering::Equal => Err(LookupError::AmbiguousPool(a, b)),
+    }
+}
+
+impl Asset {
+    pub fn look_up(self, reads: &Reads<'_>) -> Result<Found, LookupError> {
+        match self {
+            Self::Ether => Ok(Found { token: Token::ether(), via_pool: None, key: None }),
+            Self::Token(subject) => Found::look_up(reads, subject),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use alloy::primitives::{Address, U256};
 use serde::{Deserialize, Serialize};
 
 pub use holders::holders;
-pub use input::{InputError, Subject};
+pub use input::{Asset, InputError, Subject};
 pub use lookup::{Found, LookupError};
 #[cfg(feature = "simulate")]
 pub(crate) use lookup::{is_b20, is_delegated_wallet};

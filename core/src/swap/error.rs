@@ -1,0 +1,61 @@
+//! Why there is no quote, and why a swap cannot be sent.
+
+use crate::{
+    amount::{Amount, AmountError},
+    chain::ChainError,
+    token::LookupError,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum QuoteError {
+    #[error(transparent)]
+    Chain(#[from] ChainError),
+    #[error(transparent)]
+    Lookup(#[from] LookupError),
+    #[error(transparent)]
+    Amount(#[from] AmountError),
+    #[error("Enter an amount above zero.")]
+    Zero,
+    #[error("Both sides are {0}. Choose two different tokens.")]
+    SameToken(String),
+    #[error("The amount is in {given}, but the token to sell is {sold}. Give the amount in {sold}.")]
+    OtherUnit { given: String, sold: String },
+    #[error("{0} has no verified dollar price. Give the amount in {0}.")]
+    NoDollarPrice(String),
+    #[error("No pools that one router can reach lead from {from} to {to}. Try a swap to ETH first.")]
+    NoRoute { from: String, to: String },
+    #[error("The pools cannot fill {0}: it is more than they can take, or too little to buy anything.")]
+    NoFill(Amount),
+    #[error("The pools give a price, but every swap through them fails: {0}. Check the tokens.")]
+    Fails(String),
+}
+
+impl QuoteError {
+    pub fn is_bad_input(&self) -> bool {
+        match self {
+            Self::Chain(error) => error.is_bad_input(),
+            Self::NoRoute { .. } | Self::NoFill(_) | Self::Fails(_) => false,
+            _ => true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotReady {
+    #[error(transparent)]
+    Chain(#[from] ChainError),
+    #[error("This quote is for another chain. Get a new one.")]
+    OtherChain,
+    #[error("This quote has expired. Get a new one.")]
+    Expired,
+    #[error("This swap takes {needed}, and the wallet holds {held}. Lower the amount.")]
+    Balance { needed: Amount, held: Amount },
+    #[error(
+        "This swap needs up to {needed} with gas, and the wallet holds {held}. Add ETH, or swap less of it."
+    )]
+    Gas { needed: Amount, held: Amount },
+    #[error("The swap would no longer give the minimum of {0}. Get a new quote.")]
+    PriceMoved(Amount),
+    #[error("The swap would fail: {0}. Get a new quote.")]
+    Fails(String),
+}

@@ -1,0 +1,86 @@
+//! What a trader asks for.
+
+use std::{fmt, str::FromStr};
+
+use alloy::primitives::Address;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    amount::{AmountError, Quantity, Unit},
+    text::{percent, printable},
+    token::Asset,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Order {
+    pub from: Asset,
+    pub to: Asset,
+    /// Of `from`, or in dollars.
+    pub amount: Quantity,
+    /// Who signs, pays and receives. Without one, a quote has no transactions.
+    pub trader: Option<Address>,
+    pub slippage: Slippage,
+}
+
+/// How far below its quote a swap may fill, in basis points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Slippage(u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("\"{0}\" is not a slippage. Give a percentage from 0 to 50 with at most two decimals, such as 0.5.")]
+pub struct SlippageError(String);
+
+impl Slippage {
+    const MAX_BPS: u32 = 5_000;
+
+    pub fn bps(self) -> u32 {
+        self.0
+    }
+}
+
+impl Default for Slippage {
+    fn default() -> Self {
+        Self(50)
+    }
+}
+
+/// Reads a percentage, with or without its sign.
+impl FromStr for Slippage {
+    type Err = SlippageError;
+
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        let number: Result<Quantity, AmountError> = typed.trim().trim_end_matches('%').parse();
+        let bps = number.ok().filter(|number| number.unit == Unit::Unstated).and_then(|n| n.units(2).ok());
+        let bps = bps.and_then(|bps| u32::try_from(bps).ok()).filter(|&bps| bps <= Self::MAX_BPS);
+        bps.map(Self).ok_or_else(|| SlippageError(printable(typed, 40)))
+    }
+}
+
+impl fmt::Display for Slippage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&percent(self.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slippage_is_a_percentage_however_it_is_typed() {
+        for (typed, bps) in [("0.5", 50), ("0,5 %", 50), (" 1% ", 100), (".05", 5), ("0", 0), ("50", 5_000)] {
+            assert_eq!(typed.parse::<Slippage>().unwrap().bps(), bps, "{typed}");
+        }
+        for typed in ["", "%", "-1", "50.01", "0.005", "$1", "50 bps", "auto"] {
+            assert!(typed.parse::<Slippage>().is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn every_slippage_reads_back_as_it_is_shown() {
+        for bps in 0..=Slippage::MAX_BPS {
+            assert_eq!(Slippage(bps).to_string().parse(), Ok(Slippage(bps)));
+        }
+    }
+}
