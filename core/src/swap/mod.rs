@@ -2,10 +2,12 @@
 
 mod error;
 mod order;
+mod pending;
 mod quote;
 
 pub use error::{NotReady, QuoteError};
 pub use order::{Order, Slippage, SlippageError};
+pub use pending::{Outcome, Sent};
 pub use quote::{
     Alternative, Cost, Fees, Leg, Offer, OracleCheck, Quote, RouteHop, Step, StepKind, Warning, WarningKind,
 };

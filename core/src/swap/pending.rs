@@ -1,0 +1,209 @@
+//! Follows a transaction to its end, with no logs and no view of the mempool.
+//!
+//! A wallet can replace a transaction without telling the page, so its hash may never be mined. Its nonce is
+//! used all the same, and the block that used it shows what became of it.
+
+use alloy::{
+    primitives::{Address, B256, Bytes, Log, U64, U256},
+    sol_types::SolEvent,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::chain::{ChainError, Header, Host, Rpc, Tx};
+
+/// For a receipt from just before the deadline to reach an endpoint that lags.
+const GRACE_SECONDS: u64 = 30;
+
+alloy::sol! {
+    event UserOperationEvent(
+        bytes32 indexed hash, address indexed sender, address indexed paymaster,
+        uint256 nonce, bool success, uint256 gasCost, uint256 gasUsed
+    );
+}
+
+/// A transaction that a wallet has been asked for. It can be stored, and followed later.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Sent {
+    pub from: Address,
+    /// Of a batch, its last call.
+    pub tx: Tx,
+    /// `None` until the wallet tells it.
+    pub hash: Option<B256>,
+    /// The wallet's id for an EIP-5792 batch, which is no hash.
+    pub batch: Option<String>,
+    /// Unix seconds, after which it can only revert.
+    pub deadline: Option<u64>,
+    /// Another transaction of the account has been mined, and may or may not have replaced this one.
+    pub overtaken: bool,
+    /// Its nonce if `nonce_known`, and until then the lowest that it can have.
+    nonce: u64,
+    nonce_known: bool,
+    /// The latest block known to leave `nonce` unused.
+    block: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// If it was sped up, `hash` is not the one that the wallet gave.
+    Mined {
+        hash: B256,
+        block: u64,
+    },
+    Reverted(B256),
+    /// Its nonce went to a transaction that does nothing.
+    Cancelled,
+    /// Its nonce went to something else.
+    Replaced,
+    /// The wallet gave up on a batch before it reached the chain.
+    Dropped,
+    Expired,
+}
+
+#[derive(Deserialize)]
+struct Transaction {
+    hash: B256,
+    from: Address,
+    /// A deposit may have none.
+    nonce: Option<U64>,
+    to: Option<Address>,
+    #[serde(default)]
+    value: U256,
+    #[serde(default)]
+    input: Bytes,
+}
+
+#[derive(Deserialize)]
+struct Block {
+    transactions: Vec<Transaction>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Receipt {
+    block_number: Option<U64>,
+    status: U64,
+    logs: Vec<Log>,
+}
+
+impl Sent {
+    /// Notes where the account stands. This comes before the wallet's prompt, whose answer may be lost.
+    pub async fn begin<H: Host>(
+        rpc: &Rpc<H>,
+        from: Address,
+        tx: Tx,
+        deadline: Option<u64>,
+    ) -> Result<Self, ChainError> {
+        let block = head(rpc).await?.number;
+        let nonce = nonces_used(rpc, from, block).await?;
+        Ok(Self {
+            from,
+            tx,
+            hash: None,
+            batch: None,
+            deadline,
+            overtaken: false,
+            nonce,
+            nonce_known: false,
+            block,
+        })
+    }
+
+    /// Whether the wallet has said that it sent it.
+    pub fn is_acknowledged(&self) -> bool {
+        self.hash.is_some() || self.batch.is_some()
+    }
+
+    /// The hash to look up for [`Self::learn_nonce`], while there is a need to.
+    pub fn unseen_hash(&self) -> Option<B256> {
+        self.hash.filter(|_| !self.nonce_known)
+    }
+
+    /// Takes an answer to `eth_getTransactionByHash`. A wallet often has one when no endpoint does.
+    pub fn learn_nonce(&mut self, reply: Value) {
+        // A relayer's or a bundler's nonce says nothing about the account's.
+        if let Ok(Transaction { hash, from, nonce: Some(nonce), .. }) = serde_json::from_value(reply)
+            && (Some(hash), from) == (self.hash, self.from)
+        {
+            (self.nonce, self.nonce_known, self.overtaken) = (nonce.to(), true, false);
+        }
+    }
+
+    /// `None` while it may still be mined. That no endpoint has seen it means nothing on Base.
+    pub async fn poll<H: Host>(&mut self, rpc: &Rpc<H>) -> Result<Option<Outcome>, ChainError> {
+        if let Some(hash) = self.hash
+            && let Some(outcome) = self.outcome_of(rpc, hash).await?
+        {
+            return Ok(Some(outcome));
+        }
+        if let Some(hash) = self.unseen_hash() {
+            self.learn_nonce(
+                rpc.request("eth_getTransactionByHash", json!([hash])).await.unwrap_or_default(),
+            );
+        }
+        let head = head(rpc).await?;
+        let used = nonces_used(rpc, self.from, head.number).await?;
+        while self.nonce < used {
+            match self.user_of_nonce(rpc, head.number).await? {
+                Some(mined) if self.is_done_by(&mined) => return self.outcome_of(rpc, mined.hash).await,
+                Some(mined) if self.nonce_known && mined.input.is_empty() && mined.value.is_zero() => {
+                    return Ok(Some(Outcome::Cancelled));
+                }
+                _ if self.nonce_known => return Ok(Some(Outcome::Replaced)),
+                // It may have been ahead of this one in the wallet's queue.
+                _ => (self.nonce, self.overtaken) = (self.nonce + 1, true),
+            }
+        }
+        self.block = self.block.max(head.number);
+        let expired = self.deadline.is_some_and(|last| head.timestamp > last.saturating_add(GRACE_SECONDS));
+        Ok(expired.then_some(Outcome::Expired))
+    }
+
+    async fn outcome_of<H: Host>(&self, rpc: &Rpc<H>, hash: B256) -> Result<Option<Outcome>, ChainError> {
+        let receipt: Option<Receipt> = rpc.request("eth_getTransactionReceipt", json!([hash])).await?;
+        let Some(Receipt { block_number: Some(block), status, logs }) = receipt else { return Ok(None) };
+        // An ERC-4337 bundle succeeds even if the account's operation in it does not.
+        let mut operations = logs.iter().filter_map(|log| UserOperationEvent::decode_log_data(log).ok());
+        let failed = status.is_zero() || operations.any(|done| done.sender == self.from && !done.success);
+        Ok(Some(if failed { Outcome::Reverted(hash) } else { Outcome::Mined { hash, block: block.to() } }))
+    }
+
+    /// Bisects for the block that used the nonce. An EIP-7702 authorisation uses one with no transaction.
+    async fn user_of_nonce<H: Host>(
+        &mut self,
+        rpc: &Rpc<H>,
+        mut used_by: u64,
+    ) -> Result<Option<Transaction>, ChainError> {
+        while used_by.saturating_sub(self.block) > 1 {
+            let middle = self.block.midpoint(used_by);
+            if nonces_used(rpc, self.from, middle).await? > self.nonce {
+                used_by = middle;
+            } else {
+                self.block = middle;
+            }
+        }
+        let block: Block = rpc.request("eth_getBlockByNumber", json!([U64::from(used_by), true])).await?;
+        let wanted = (self.from, Some(U64::from(self.nonce)));
+        Ok(block.transactions.into_iter().find(|mined| (mined.from, mined.nonce) == wanted))
+    }
+
+    fn is_done_by(&self, mined: &Transaction) -> bool {
+        let Tx { to, value, data } = &self.tx;
+        let same_call = (mined.to, mined.value, &mined.input) == (*to, *value, data);
+        // A delegated account runs a batch by calling itself.
+        let in_batch = mined.to == Some(self.from)
+            && !data.is_empty()
+            && mined.input.windows(data.len()).any(|part| part == data.as_ref());
+        Some(mined.hash) == self.hash || same_call || in_batch
+    }
+}
+
+async fn head<H: Host>(rpc: &Rpc<H>) -> Result<Header, ChainError> {
+    rpc.request("eth_getBlockByNumber", json!(["latest", false])).await
+}
+
+async fn nonces_used<H: Host>(rpc: &Rpc<H>, account: Address, block: u64) -> Result<u64, ChainError> {
+    let count: U64 = rpc.request("eth_getTransactionCount", json!([account, U64::from(block)])).await?;
+    Ok(count.to())
+}
