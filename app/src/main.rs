@@ -10,6 +10,7 @@ mod shell;
 mod simulator;
 mod storage;
 mod ui;
+mod wallet;
 
 use leptos::prelude::*;
 use leptos_router::{

@@ -3,6 +3,8 @@
 //! A key's format never changes, so what an old release stored keeps opening: a new format takes a new key.
 
 use leptos::prelude::window;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stored(&'static str);
@@ -11,6 +13,12 @@ pub(crate) struct Stored(&'static str);
 pub(crate) const RPC_URL: Stored = Stored("capo.rpc-url.v1");
 /// `light` or `dark`. `public/boot.js` applies it before the first paint.
 pub(crate) const THEME: Stored = Stored("capo.theme.v1");
+/// The `rdns` of the wallet to reconnect.
+pub(crate) const WALLET: Stored = Stored("capo.wallet.v1");
+/// A list of `wallet::history::UsedToken`.
+pub(crate) const TOKENS: Stored = Stored("capo.tokens.v1");
+/// A list of `wallet::history::CompletedSwap`.
+pub(crate) const SWAPS: Stored = Stored("capo.swaps.v1");
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("This browser does not let Capo store settings, so the change lasts until you reload.")]
@@ -29,6 +37,16 @@ impl Stored {
             None => storage.remove_item(self.0),
         }
         .map_err(|_| Unavailable)
+    }
+
+    /// The entries of a JSON array. One that does not parse costs only itself.
+    pub(crate) fn list<T: DeserializeOwned>(self) -> Vec<T> {
+        let entries: Option<Vec<Value>> = self.get().and_then(|text| serde_json::from_str(&text).ok());
+        entries.into_iter().flatten().filter_map(|entry| serde_json::from_value(entry).ok()).collect()
+    }
+
+    pub(crate) fn set_list<T: Serialize>(self, entries: &[T]) -> Result<(), Unavailable> {
+        self.set(serde_json::to_string(entries).ok().filter(|_| !entries.is_empty()).as_deref())
     }
 }
 

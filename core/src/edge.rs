@@ -12,6 +12,9 @@ pub struct AppConfig {
     /// JSON-RPC endpoints, in order of preference.
     pub rpc_urls: Vec<String>,
     pub examples: Vec<Example>,
+    /// The demo's own node, which its wallet sends to. No other deployment has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub demo_node_url: Option<String>,
 }
 
 /// A token that the home page offers to try.
@@ -35,6 +38,7 @@ impl Default for AppConfig {
             examples: examples
                 .map(|(address, label, note)| Example { address, label: label.into(), note: note.into() })
                 .into(),
+            demo_node_url: None,
         }
     }
 }

@@ -11,6 +11,7 @@ test("the configuration points at the devnet", async ({ request }) => {
   expect(await response.json()).toEqual({
     rpcUrls: [devnet.rpcUrl, devnet.logsUrl],
     examples: devnet.examples.map((example) => ({ ...example, address: example.address.toLowerCase() })),
+    demoNodeUrl: devnet.anvilUrl,
   });
 });
 

@@ -31,6 +31,7 @@ fn from_vars(var: impl Fn(&str) -> Option<String>) -> Result<AppConfig, ConfigEr
     let config = AppConfig {
         rpc_urls: parse("RPC_URLS", &var)?.unwrap_or(base.rpc_urls),
         examples: parse("EXAMPLES", &var)?.unwrap_or(base.examples),
+        demo_node_url: var("DEMO_NODE_URL"),
     };
     if config.rpc_urls.is_empty() {
         return Err(ConfigError::NoEndpoint);

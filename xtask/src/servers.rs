@@ -57,9 +57,13 @@ impl Devnet {
     }
 
     /// The Worker variables that point the app at this chain.
-    fn worker_vars(&self) -> [String; 2] {
+    fn worker_vars(&self) -> [String; 3] {
         let rpc_urls = json!([self.description["rpcUrl"], self.description["logsUrl"]]);
-        [format!("--var=RPC_URLS:{rpc_urls}"), format!("--var=EXAMPLES:{}", self.description["examples"])]
+        [
+            format!("--var=RPC_URLS:{rpc_urls}"),
+            format!("--var=EXAMPLES:{}", self.description["examples"]),
+            format!("--var=DEMO_NODE_URL:{}", self.description["anvilUrl"].as_str().unwrap_or_default()),
+        ]
     }
 }
 
