@@ -7,7 +7,9 @@ pub mod chain;
 pub mod edge;
 mod lean;
 pub mod network;
+pub mod notary;
 pub mod price;
+pub mod report;
 pub mod safety;
 #[cfg(feature = "simulate")]
 mod sim;

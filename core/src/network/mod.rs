@@ -13,6 +13,15 @@ use crate::{
 pub const BASE_CHAIN_ID: u64 = 8453;
 pub const DEMO_CHAIN_ID: u64 = 31337;
 
+/// As the object of a sentence.
+pub fn chain_name(id: u64) -> String {
+    match id {
+        BASE_CHAIN_ID => "Base".into(),
+        DEMO_CHAIN_ID => "the demo chain".into(),
+        other => format!("chain {other}"),
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Network {
     /// JSON-RPC endpoints, in order of preference.

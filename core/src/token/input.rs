@@ -11,7 +11,7 @@ use crate::{
     text::{is_hidden, list, printable},
 };
 
-const MAX_LENGTH: usize = 2_048;
+pub(crate) const MAX_INPUT_LENGTH: usize = 2_048;
 
 /// What wallets and aggregators write for native ETH, besides the zero address.
 const ETHER_PLACEHOLDER: Address = address!("0xEeeeeEeeeEeEeeEeEeEeeEEEeeeeEeeeeeeeEEeE");
@@ -101,13 +101,12 @@ impl Subject {
 
 impl Asset {
     pub fn parse(typed: &str, network: &Network) -> Result<Self, InputError> {
-        if typed.len() > MAX_LENGTH {
+        if typed.len() > MAX_INPUT_LENGTH {
             return Err(InputError::TooLong);
         }
-        let visible: String = typed.chars().filter(|&c| !is_hidden(c)).collect();
-        let text = visible.trim_matches(|c: char| c.is_whitespace() || "\"'`<>()[]“”‘’,.;".contains(c));
+        let text = unwrapped(typed);
         // Wallets share addresses as `base:0x…`.
-        let text = text.strip_prefix("base:").unwrap_or(text);
+        let text = text.strip_prefix("base:").unwrap_or(&text);
         let subject = if text.is_empty() {
             return Err(InputError::Empty);
         } else if text.contains('/') {
@@ -145,6 +144,12 @@ impl fmt::Display for Subject {
             Self::PoolId(id) => write!(f, "{id}"),
         }
     }
+}
+
+/// Pasted text without its hidden characters, and without the quotes and punctuation around it.
+pub(crate) fn unwrapped(typed: &str) -> String {
+    let visible: String = typed.chars().filter(|&c| !is_hidden(c)).collect();
+    visible.trim_matches(|c: char| c.is_whitespace() || "\"'`<>()[]“”‘’,.;".contains(c)).to_owned()
 }
 
 fn is_hex_like(text: &str) -> bool {
@@ -187,23 +192,29 @@ fn from_symbol(symbol: &str, network: &Network) -> Result<Subject, InputError> {
     }
 }
 
-fn from_link(link: &str) -> Result<Subject, InputError> {
-    let link = link.replace("%3A", ":").replace("%3a", ":");
-    let (path, query) = link.split_once('?').unwrap_or((&link, ""));
-    let words = |text: &'_ str| -> Vec<String> {
-        text.split(|c: char| !c.is_ascii_alphanumeric()).map(str::to_owned).collect()
-    };
-    let path = words(path);
-    let chain_parameter = query.split('&').filter_map(|pair| pair.strip_prefix("chain=")).flat_map(words);
-    let labels: Vec<String> =
-        path.iter().cloned().chain(chain_parameter).map(|word| word.to_ascii_lowercase()).collect();
-    let has = |word: &str| labels.iter().any(|label| label == word);
+fn words(text: &str) -> Vec<String> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).map(str::to_owned).collect()
+}
+
+/// The chain that a link is for, unless that is Base.
+pub(crate) fn other_chain(link: &str) -> Option<&'static str> {
+    let (path, query) = link.split_once('?').unwrap_or((link, ""));
+    let mut labels = words(path);
+    labels.extend(query.split('&').filter_map(|pair| pair.strip_prefix("chain=")).flat_map(words));
+    let has = |word: &str| labels.iter().any(|label| label.eq_ignore_ascii_case(word));
     // A link to Base may mention Ether as an asset; a test network is never Base.
     let on_base = (has("base") || has("basescan")) && !has("sepolia") && !has("goerli");
-    if let Some(chain) = OTHER_CHAINS.into_iter().find(|chain| has(chain) && !on_base) {
+    OTHER_CHAINS.into_iter().find(|chain| has(chain) && !on_base)
+}
+
+fn from_link(link: &str) -> Result<Subject, InputError> {
+    let link = link.replace("%3A", ":").replace("%3a", ":");
+    if let Some(chain) = other_chain(&link) {
         return Err(InputError::OtherChain(chain.to_owned()));
     }
-    if has("tx") {
+    let (path, query) = link.split_once('?').unwrap_or((&link, ""));
+    let path = words(path);
+    if path.iter().any(|word| word.eq_ignore_ascii_case("tx")) {
         return Err(InputError::Transaction);
     }
     // The path names the page's subject. A query may add a holder or a referrer, so it comes second.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use holders::holders;
 pub use input::{Asset, InputError, Subject};
+pub(crate) use input::{MAX_INPUT_LENGTH, other_chain, unwrapped};
 pub use lookup::{Found, LookupError};
 #[cfg(feature = "simulate")]
 pub(crate) use lookup::{is_b20, is_delegated_wallet};
