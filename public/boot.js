@@ -13,6 +13,11 @@ if (location.pathname.startsWith("/token/")) {
   globalThis.earlySimulator.onerror = () => delete globalThis.earlySimulator;
 }
 
+// So does the code of a page that loads on demand. The build puts a link to each chunk in the template.
+for (const link of document.getElementById("on-demand").content.querySelectorAll("link")) {
+  if (link.dataset.part === location.pathname.split("/")[1]) document.head.append(link);
+}
+
 document.addEventListener("DOMContentLoaded", async () => {
   const status = document.getElementById("boot-status");
   try {

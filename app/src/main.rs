@@ -5,6 +5,7 @@
 mod connection;
 mod download;
 mod links;
+mod on_demand;
 mod pages;
 mod shell;
 mod simulator;
@@ -20,6 +21,7 @@ use leptos_router::{
 
 use crate::{
     connection::Connection,
+    on_demand::on_demand,
     pages::{HomePage, NotFoundPage, TokenPage},
     shell::Shell,
 };
@@ -38,7 +40,7 @@ fn App() -> impl IntoView {
     view! {
         <Router>
             <Shell>
-                <FlatRoutes fallback=NotFoundPage>
+                <FlatRoutes fallback=on_demand!(missing, NotFoundPage())>
                     <Route path=path!("/") view=HomePage />
                     <Route path=path!("/token/:address") view=TokenPage />
                 </FlatRoutes>

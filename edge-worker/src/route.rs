@@ -16,7 +16,7 @@ impl Route {
             ["api", "config"] => Self::Config,
             ["api", ..] => Self::UnknownApi,
             // A page's parameter is typed by people, and may well hold a dot.
-            ["token", ..] => Self::Page,
+            ["token" | "tx", ..] => Self::Page,
             ["pkg", ..] => Self::File,
             [.., name] if name.contains('.') => Self::File,
             _ => Self::Page,
@@ -41,6 +41,7 @@ mod tests {
             ("/apiary", Route::Page),
             ("/token/0x4200000000000000000000000000000000000006", Route::Page),
             ("/token/USDC.e", Route::Page),
+            ("/tx/0x12...34", Route::Page),
         ] {
             assert_eq!(Route::of(path), route, "{path}");
         }

@@ -1,24 +1,21 @@
 //! Builds the site (`target/site`), the Worker (`target/worker`), the contracts and the devnet.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-    process::Command,
-    thread,
-};
+use std::{env, fs, path::PathBuf, thread};
 
 use crate::{
-    error::Result,
+    bundle::Bundler,
+    error::{IoContext, Result},
     files::{self, root, target},
+    parts::Parts,
     process::CommandRun,
     progress,
-    tools::{self, NpmPackage, WASM_TARGET, cargo},
+    tools::{NpmPackage, WASM_TARGET, cargo},
 };
 
 pub(crate) const APP: &str = "capo-app";
 pub(crate) const SIMULATOR: &str = "capo-simulator";
 /// A library, so its file has an underscore where its package has a hyphen.
-const WORKER: &str = "capo_edge";
+pub(crate) const WORKER: &str = "capo_edge";
 
 /// Selects every package that ships as wasm. Naming them together compiles what they share once.
 pub(crate) const WASM_PACKAGES: [&str; 8] =
@@ -39,19 +36,6 @@ const RUSTC_SIZE_FLAGS: [&str; 8] = [
     "-Cllvm-args=-inline-threshold=1",
 ];
 
-/// Chosen by the size after Brotli, which likes small, similar functions side by side.
-const WASM_OPT_FLAGS: [&str; 9] = [
-    "-Os",
-    "--skip-pass=local-cse",
-    "--skip-pass=code-folding",
-    "--one-caller-inline-max-function-size=30",
-    "--reorder-functions-by-name",
-    "--low-memory-unused",
-    "--zero-filled-memory",
-    "--strip-debug",
-    "--strip-producers",
-];
-
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Profile {
     /// What ships.
@@ -62,7 +46,7 @@ pub(crate) enum Profile {
 
 impl Profile {
     /// Cargo's folder for it.
-    fn folder(self) -> &'static str {
+    pub(crate) fn folder(self) -> &'static str {
         match self {
             Self::Release => "wasm",
             Self::Dev => "debug",
@@ -70,9 +54,9 @@ impl Profile {
     }
 }
 
-pub(crate) fn site_and_worker(profile: Profile) -> Result {
-    let bundler =
-        Bundler { npm: NpmPackage::install("xtask")?, wasm_bindgen: tools::wasm_bindgen()?, profile };
+/// Gives the parts of the site that load on demand.
+pub(crate) fn site_and_worker(profile: Profile) -> Result<Parts> {
+    let bundler = Bundler::new(profile)?;
 
     progress::step("Compiling the app, the simulator and the Worker");
     let mut compile = cargo("build");
@@ -89,8 +73,20 @@ pub(crate) fn site_and_worker(profile: Profile) -> Result {
             .map(|name| scope.spawn(move || bundler.bundle(name)))
             .map(|job| job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
-    files::mirror(&[(root().join("public"), ""), (app?, "pkg"), (simulator?, "pkg")], &target("site"))?;
-    files::mirror(&[(worker?, "")], &target("worker"))
+    let (app, public) = (app?, root().join("public"));
+    let parts = bundler.parts()?;
+    let index = index_page(&parts)?;
+    files::mirror(&[(public, ""), (index, ""), (app, "pkg"), (simulator?, "pkg")], &target("site"))?;
+    files::mirror(&[(worker?, "")], &target("worker"))?;
+    Ok(parts)
+}
+
+/// Writes the `index.html` that links to this build's chunks, and gives its folder.
+fn index_page(parts: &Parts) -> Result<PathBuf> {
+    let (source, folder) = (root().join("public/index.html"), target("bundles/index"));
+    let page = parts.link_from(&fs::read_to_string(&source).on("read", &source)?);
+    files::write(&folder.join("index.html"), page.as_bytes())?;
+    Ok(folder)
 }
 
 /// Cargo configuration for a small wasm, with none of this machine's folders in its panic messages.
@@ -107,58 +103,6 @@ fn release_flags() -> String {
         .collect();
     // A JSON array of strings is also a TOML one.
     format!("target.{WASM_TARGET}.rustflags={flags}")
-}
-
-struct Bundler {
-    npm: NpmPackage,
-    wasm_bindgen: PathBuf,
-    profile: Profile,
-}
-
-impl Bundler {
-    /// Turns a compiled binary into `NAME.js` and `NAME_bg.wasm`, and gives their folder.
-    fn bundle(&self, name: &str) -> Result<PathBuf> {
-        let compiled = target(WASM_TARGET).join(self.profile.folder()).join(format!("{name}.wasm"));
-        let folder = target("bundles").join(self.profile.folder()).join(name);
-        let (bindings, bundle) = (folder.join("bindings"), folder.join("bundle"));
-        let mut steps = self.steps(name, &compiled, &bindings, &bundle);
-
-        files::unless_fresh(&bundle, &[compiled, self.npm.lockfile()], format!("{steps:?}"), || {
-            progress::step(format!("Bundling {name}"));
-            steps.iter_mut().try_for_each(CommandRun::run)
-        })?;
-        Ok(bundle)
-    }
-
-    fn steps(&self, name: &str, compiled: &Path, bindings: &Path, bundle: &Path) -> [Command; 3] {
-        let (script, module) = (format!("{name}.js"), format!("{name}_bg.wasm"));
-
-        let mut bind = Command::new(&self.wasm_bindgen);
-        bind.arg(compiled).args(["--target=web", "--no-typescript", "--out-dir"]).arg(bindings);
-        if name == WORKER {
-            // With this, the request after a panic gets a fresh instance and not a broken one.
-            bind.arg("--force-enable-abort-handler");
-        }
-
-        let mut minify = self.npm.program("esbuild");
-        minify
-            .arg(bindings.join(&script))
-            .args(["--bundle", "--minify", "--format=esm", "--log-level=warning"])
-            .arg(format!("--outfile={}", bundle.join(&script).display()));
-
-        // No browser downloads the Worker, so shrinking it is not worth the wait.
-        let mut shrink;
-        if self.profile == Profile::Release && name != WORKER {
-            shrink = self.npm.program("wasm-opt");
-            shrink.arg(bindings.join(&module)).args(WASM_OPT_FLAGS).arg("-o");
-        } else {
-            shrink = Command::new("mv");
-            shrink.arg(bindings.join(&module));
-        }
-        shrink.arg(bundle.join(&module));
-
-        [bind, minify, shrink]
-    }
 }
 
 pub(crate) fn contracts() -> Result {

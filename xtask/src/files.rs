@@ -48,13 +48,7 @@ pub(crate) fn unless_fresh(
     recipe: impl Hash,
     make: impl FnOnce() -> Result,
 ) -> Result {
-    let mut hasher = DefaultHasher::new();
-    recipe.hash(&mut hasher);
-    for input in inputs {
-        (input, fs::read(input).on("read", input)?).hash(&mut hasher);
-    }
-    let fingerprint = hasher.finish().to_string();
-
+    let fingerprint = fingerprint(inputs, (recipe, inputs))?;
     let record = output.join(".fingerprint");
     if fs::read_to_string(&record).is_ok_and(|recorded| recorded == fingerprint) {
         return Ok(());
@@ -67,7 +61,26 @@ pub(crate) fn unless_fresh(
     write(&record, fingerprint.as_bytes())
 }
 
-/// Makes `destination` hold exactly the files of `sources`, each a folder and where it goes.
+/// Sixteen hex digits that change with `recipe` and with the contents of `inputs`.
+pub(crate) fn fingerprint(inputs: &[PathBuf], recipe: impl Hash) -> Result<String> {
+    let mut hasher = DefaultHasher::new();
+    recipe.hash(&mut hasher);
+    for input in inputs {
+        fs::read(input).on("read", input)?.hash(&mut hasher);
+    }
+    Ok(format!("{:016x}", hasher.finish()))
+}
+
+/// Leaves `folder` there, and empty.
+pub(crate) fn clear(folder: &Path) -> Result {
+    if folder.exists() {
+        fs::remove_dir_all(folder).on("remove", folder)?;
+    }
+    fs::create_dir_all(folder).on("create", folder)
+}
+
+/// Makes `destination` hold exactly the files of `sources`, each a folder and where it goes. Of two
+/// files with one path, the later wins.
 ///
 /// Files that are already right are left alone, so that a running server does not reload.
 pub(crate) fn mirror(sources: &[(PathBuf, &str)], destination: &Path) -> Result {
@@ -89,7 +102,7 @@ pub(crate) fn mirror(sources: &[(PathBuf, &str)], destination: &Path) -> Result 
     Ok(())
 }
 
-fn write(path: &Path, contents: &[u8]) -> Result {
+pub(crate) fn write(path: &Path, contents: &[u8]) -> Result {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).on("create", folder)?;
     }

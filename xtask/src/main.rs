@@ -2,9 +2,11 @@
 
 mod bench;
 mod build;
+mod bundle;
 mod check;
 mod error;
 mod files;
+mod parts;
 mod process;
 mod progress;
 mod serve;
@@ -92,7 +94,7 @@ fn run(task: Task) -> Result {
     match task {
         Task::Demo(options) => serve::demo(options.port, options.build.profile()),
         Task::Serve(options) => serve::base(options.port, options.build.profile()),
-        Task::Build(options) => build::site_and_worker(options.profile()),
+        Task::Build(options) => build::site_and_worker(options.profile()).map(drop),
         Task::Test => check::test(),
         Task::E2e { build, playwright_args } => check::e2e(build.profile(), &playwright_args),
         Task::Lint => check::lint(),

@@ -12,21 +12,34 @@ use crate::{
 
 const FIRST_LOAD_BUDGET: u64 = 300_000;
 const SIMULATOR_BUDGET: u64 = 400_000;
+/// About a second on a slow 4G connection.
+const PART_BUDGET: u64 = 200_000;
 
 /// Node has Brotli built in, at quality 11 by default. Each file is compressed alone, as it is served.
 const BROTLI_TOTAL: &str = "console.log(String(process.argv.slice(1)
     .reduce((total, file) => total + zlib.brotliCompressSync(fs.readFileSync(file)).length, 0)))";
 
-/// Everything in the site counts towards the first load, but for the simulator's bundle.
+/// Everything in the site counts towards the first load, but for the simulator's bundle and the chunks. A part is
+/// charged for every chunk that it needs, shared or not.
 pub(crate) fn measure() -> Result<Vec<Figure>> {
-    build::site_and_worker(Profile::Release)?;
+    let parts = build::site_and_worker(Profile::Release)?.0;
+    let paths =
+        |chunks: &[String]| chunks.iter().map(|chunk| target("site/pkg").join(chunk)).collect::<Vec<_>>();
+    let on_demand: Vec<_> = parts.values().flat_map(|chunks| paths(chunks)).collect();
     let (simulator, first_load): (Vec<_>, Vec<_>) = files::walk(&target("site"), &[])?
         .into_iter()
+        .filter(|path| !on_demand.contains(path))
         .partition(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(SIMULATOR)));
-    Ok(vec![
+
+    let mut figures = vec![
         Figure::bytes("first page load with Brotli", brotli_total(&first_load)?, FIRST_LOAD_BUDGET),
         Figure::bytes("simulator with Brotli", brotli_total(&simulator)?, SIMULATOR_BUDGET),
-    ])
+    ];
+    for (name, chunks) in &parts {
+        let size = brotli_total(&paths(chunks))?;
+        figures.push(Figure::bytes(&format!("{name}, on demand, with Brotli"), size, PART_BUDGET));
+    }
+    Ok(figures)
 }
 
 fn brotli_total(files: &[PathBuf]) -> Result<u64> {

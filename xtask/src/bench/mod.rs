@@ -26,7 +26,7 @@ const TIMED_RUNS: usize = 3;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Bench {
-    /// What the first page load and the simulator weigh
+    /// What the first page load, the simulator and each part that loads on demand weigh
     Size,
     /// How long the devnet takes to start from its cached state
     Devnet,
@@ -97,23 +97,23 @@ fn median_start_time<Running>(start: impl Fn() -> Result<Running>) -> Result<Dur
 
 /// A measurement and the most that it may be, both in thousandths of `unit`.
 pub(crate) struct Figure {
-    name: &'static str,
+    name: String,
     unit: &'static str,
     value: u128,
     limit: u128,
 }
 
 impl Figure {
-    pub(crate) fn bytes(name: &'static str, value: u64, limit: u64) -> Self {
-        Self { name, unit: "kB", value: value.into(), limit: limit.into() }
+    pub(crate) fn bytes(name: &str, value: u64, limit: u64) -> Self {
+        Self { name: name.into(), unit: "kB", value: value.into(), limit: limit.into() }
     }
 
-    fn count(name: &'static str, unit: &'static str, value: u64, limit: u64) -> Self {
-        Self { name, unit, value: u128::from(value) * 1000, limit: u128::from(limit) * 1000 }
+    fn count(name: &str, unit: &'static str, value: u64, limit: u64) -> Self {
+        Self { name: name.into(), unit, value: u128::from(value) * 1000, limit: u128::from(limit) * 1000 }
     }
 
-    fn time(name: &'static str, value: Duration, limit: Duration) -> Self {
-        Self { name, unit: "s", value: value.as_millis(), limit: limit.as_millis() }
+    fn time(name: &str, value: Duration, limit: Duration) -> Self {
+        Self { name: name.into(), unit: "s", value: value.as_millis(), limit: limit.as_millis() }
     }
 }
 
