@@ -1,4 +1,4 @@
-//! Places the stand-ins for the exchanges and launchpads that npm does not ship.
+//! Places the stand-ins for the exchanges, launchpads and system contracts that npm does not ship.
 
 use alloy::{primitives::Address, sol_types::SolValue};
 
@@ -12,11 +12,12 @@ const AERO_TIERS: [(i32, u32); 7] =
 
 pub(crate) async fn place(chain: &Chain) -> Result<()> {
     let concentrated = |pool: Address, tiers: &[(i32, u32)]| (pool, tiers).abi_encode_params();
-    let aero_factories = [AERO_CL_FACTORY, AERO_VOLATILE_FACTORY, AERO_STABLE_FACTORY].abi_encode();
+    let aero_factories = [AERO_CL_FACTORY, AERO_VOLATILE_FACTORY, AERO_STABLE_FACTORY];
     let aero_pool = chain.deploy("AeroPool", GOVERNOR, &[]).await?;
     let zora_coin = chain.deploy("ZoraCoin", GOVERNOR, &[]).await?;
 
     let contracts = [
+        (GAS_PRICE_ORACLE, "GasPriceOracle", Vec::new()),
         (AERODROME_POOL_IMPLEMENTATION, "AerodromePool", Vec::new()),
         (AERODROME_FACTORY, "AerodromeFactory", AERODROME_POOL_IMPLEMENTATION.abi_encode()),
         (AERODROME_ROUTER, "AerodromeRouter", (AERODROME_FACTORY, WETH).abi_encode()),
@@ -26,15 +27,15 @@ pub(crate) async fn place(chain: &Chain) -> Result<()> {
             "SlipstreamFactory",
             concentrated(SLIPSTREAM_POOL_IMPLEMENTATION, &SLIPSTREAM_TIERS),
         ),
-        (SLIPSTREAM_ROUTER, "SlipstreamRouter", SLIPSTREAM_FACTORY.abi_encode()),
+        (SLIPSTREAM_ROUTER, "SlipstreamRouter", (SLIPSTREAM_FACTORY, WETH).abi_encode()),
         (SLIPSTREAM_QUOTER, "SlipstreamQuoter", SLIPSTREAM_FACTORY.abi_encode()),
         (AERO_CL_POOL_IMPLEMENTATION, "SlipstreamPool", Vec::new()),
         (AERO_CL_FACTORY, "SlipstreamFactory", concentrated(AERO_CL_POOL_IMPLEMENTATION, &AERO_TIERS)),
-        (AERO_CL_ROUTER, "SlipstreamRouter", AERO_CL_FACTORY.abi_encode()),
+        (AERO_CL_ROUTER, "SlipstreamRouter", (AERO_CL_FACTORY, WETH).abi_encode()),
         (AERO_VOLATILE_FACTORY, "AeroFactory", (aero_pool, false).abi_encode()),
         (AERO_STABLE_FACTORY, "AeroFactory", (aero_pool, true).abi_encode()),
-        (AERO_METAROUTER, "Metarouter", aero_factories.clone()),
-        (AERO_METAQUOTER, "Metaquoter", aero_factories),
+        (AERO_METAROUTER, "Metarouter", (aero_factories, WETH).abi_encode()),
+        (AERO_METAQUOTER, "Metaquoter", aero_factories.abi_encode()),
         (CLANKER_HOOK, "ClankerHook", (V4_POOL_MANAGER, CLANKER_FACTORY).abi_encode()),
         (CLANKER_LOCKER, "ClankerLocker", (V4_POSITION_MANAGER, CLANKER_FACTORY).abi_encode()),
         (CLANKER_FACTORY, "ClankerFactory", (CLANKER_HOOK, CLANKER_LOCKER).abi_encode()),

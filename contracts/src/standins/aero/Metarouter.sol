@@ -2,12 +2,14 @@
 pragma solidity 0.8.28;
 
 import {IERC20} from "@openzeppelin/contracts/token/ERC20/IERC20.sol";
+import {Address} from "@openzeppelin/contracts/utils/Address.sol";
+import {IWETH} from "../aerodrome/IWETH.sol";
 import {SwapPayer} from "../slipstream/SwapPayer.sol";
 import {AeroFactory} from "./AeroFactory.sol";
 import {AeroPool} from "./AeroPool.sol";
 import {AeroPools} from "./AeroPools.sol";
 
-/// @notice Stands in for the two exact-input commands of Aero's router. It takes a plain approval.
+/// @notice Stands in for the commands of Aero's router that an exact-input swap needs. It takes a plain approval.
 contract Metarouter is AeroPools, SwapPayer {
     enum SpendMode {
         Amount,
@@ -31,28 +33,59 @@ contract Metarouter is AeroPools, SwapPayer {
 
     bytes1 private constant CONCENTRATED_EXACT_IN = 0x00;
     bytes1 private constant BASIC_EXACT_IN = 0x08;
+    bytes1 private constant WRAP = 0x0b;
+    bytes1 private constant UNWRAP = 0x0c;
+    bytes1 private constant BALANCE_CHECK = 0x0e;
+
+    IWETH private immutable _weth;
 
     error Expired();
     error CommandNotModelled(bytes1 command);
+    error InsufficientBalance(address asset);
     error InsufficientOutputAmount();
+    error InvalidSpendMode();
 
-    constructor(AeroFactory[3] memory factories) AeroPools(factories) {}
+    constructor(AeroFactory[3] memory factories, IWETH weth) AeroPools(factories) {
+        _weth = weth;
+    }
 
-    function execute(bytes calldata commands, bytes[] calldata inputs, uint256 deadline) external {
+    receive() external payable {}
+
+    function execute(bytes calldata commands, bytes[] calldata inputs, uint256 deadline) external payable {
         if (block.timestamp > deadline) revert Expired();
         for (uint256 i; i < commands.length; ++i) {
-            bool concentrated = commands[i] == CONCENTRATED_EXACT_IN;
-            if (!concentrated && commands[i] != BASIC_EXACT_IN) revert CommandNotModelled(commands[i]);
-            _swapExactIn(abi.decode(inputs[i], (ExactIn)), concentrated);
+            _obey(commands[i], inputs[i]);
+        }
+        if (address(this).balance > 0) Address.sendValue(payable(msg.sender), address(this).balance);
+    }
+
+    function _obey(bytes1 command, bytes calldata input) private {
+        if (command == CONCENTRATED_EXACT_IN || command == BASIC_EXACT_IN) {
+            _swapExactIn(abi.decode(input, (ExactIn)), command == CONCENTRATED_EXACT_IN);
+        } else if (command == WRAP) {
+            _weth.deposit{value: _resolve(abi.decode(input, (Spend)), address(this).balance)}();
+        } else if (command == UNWRAP) {
+            (address payable recipient, Spend memory spend) = abi.decode(input, (address, Spend));
+            uint256 amount = _resolve(spend, _weth.balanceOf(address(this)));
+            _weth.withdraw(amount);
+            Address.sendValue(recipient, amount);
+        } else if (command == BALANCE_CHECK) {
+            (IERC20 asset, address owner, uint256 least) = abi.decode(input, (IERC20, address, uint256));
+            if (asset.balanceOf(owner) < least) revert InsufficientBalance(address(asset));
+        } else {
+            revert CommandNotModelled(command);
         }
     }
 
+    function _resolve(Spend memory spend, uint256 held) private pure returns (uint256) {
+        return spend.mode == SpendMode.Amount ? spend.value : held * spend.value / 1e6;
+    }
+
     function _swapExactIn(ExactIn memory order, bool concentrated) private {
-        (address token, uint256 amount) = (order.tokenIn, order.amountIn.value);
+        if (order.payerIsUser && order.amountIn.mode != SpendMode.Amount) revert InvalidSpendMode();
+        address token = order.tokenIn;
         address payer = order.payerIsUser ? msg.sender : address(this);
-        if (order.amountIn.mode == SpendMode.Millionths) {
-            amount = IERC20(token).balanceOf(payer) * amount / 1e6;
-        }
+        uint256 amount = _resolve(order.amountIn, IERC20(token).balanceOf(address(this)));
 
         for (uint256 i; i < order.pools.length; ++i) {
             address pool = order.pools[i];

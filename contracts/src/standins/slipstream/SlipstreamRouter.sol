@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.28;
 
+import {Address} from "@openzeppelin/contracts/utils/Address.sol";
+import {IWETH} from "../aerodrome/IWETH.sol";
 import {Path} from "./Path.sol";
 import {SlipstreamFactory} from "./SlipstreamFactory.sol";
 import {SwapPayer} from "./SwapPayer.sol";
 
-/// @notice Stands in for the exact-input swaps between tokens of Slipstream's and Aero's SwapRouter.
+/// @notice Stands in for the exact-input swaps of Slipstream's and Aero's SwapRouter.
 contract SlipstreamRouter is SwapPayer {
     using Path for bytes;
 
@@ -30,15 +32,39 @@ contract SlipstreamRouter is SwapPayer {
     }
 
     SlipstreamFactory public immutable factory;
+    IWETH private immutable _weth;
 
     error Expired();
+    error NotWeth();
     error TooLittleReceived();
 
-    constructor(SlipstreamFactory factory_) {
-        factory = factory_;
+    constructor(SlipstreamFactory factory_, IWETH weth) {
+        (factory, _weth) = (factory_, weth);
     }
 
-    function exactInputSingle(ExactInputSingle calldata order) external returns (uint256 amount) {
+    receive() external payable {
+        if (msg.sender != address(_weth)) revert NotWeth();
+    }
+
+    function multicall(bytes[] calldata calls) external payable returns (bytes[] memory results) {
+        results = new bytes[](calls.length);
+        for (uint256 i; i < calls.length; ++i) {
+            results[i] = Address.functionDelegateCall(address(this), calls[i]);
+        }
+    }
+
+    function unwrapWETH9(uint256 minimum, address payable recipient) external payable {
+        uint256 held = _weth.balanceOf(address(this));
+        if (held < minimum) revert TooLittleReceived();
+        _weth.withdraw(held);
+        Address.sendValue(recipient, held);
+    }
+
+    function refundETH() external payable {
+        if (address(this).balance > 0) Address.sendValue(payable(msg.sender), address(this).balance);
+    }
+
+    function exactInputSingle(ExactInputSingle calldata order) external payable returns (uint256 amount) {
         address pool = factory.getPool(order.tokenIn, order.tokenOut, order.tickSpacing);
         amount = _swapIn(
             pool, order.tokenIn, order.amountIn, order.sqrtPriceLimitX96, msg.sender, order.recipient
@@ -46,7 +72,7 @@ contract SlipstreamRouter is SwapPayer {
         _check(amount, order.amountOutMinimum, order.deadline);
     }
 
-    function exactInput(ExactInput calldata order) external returns (uint256 amount) {
+    function exactInput(ExactInput calldata order) external payable returns (uint256 amount) {
         amount = order.amountIn;
         for (uint256 i; i < order.path.hops(); ++i) {
             (address pool, address tokenIn) = order.path.hop(i, factory);
@@ -54,6 +80,15 @@ contract SlipstreamRouter is SwapPayer {
             amount = _swapIn(pool, tokenIn, amount, 0, i == 0 ? msg.sender : address(this), to);
         }
         _check(amount, order.amountOutMinimum, order.deadline);
+    }
+
+    /// @dev ETH that came with the call is wrapped to pay for WETH.
+    function _pay(address token, address payer, address to, uint256 amount) internal override {
+        if (token == address(_weth) && address(this).balance >= amount) {
+            _weth.deposit{value: amount}();
+            payer = address(this);
+        }
+        super._pay(token, payer, to, amount);
     }
 
     function _check(uint256 amountOut, uint256 minimum, uint256 deadline) private view {

@@ -35,7 +35,7 @@ abstract contract SwapPayer is ISwapCallback {
         return uint256(-(zeroForOne ? amount1 : amount0));
     }
 
-    function _pay(address token, address payer, address to, uint256 amount) internal {
+    function _pay(address token, address payer, address to, uint256 amount) internal virtual {
         if (payer == address(this)) IERC20(token).safeTransfer(to, amount);
         else IERC20(token).safeTransferFrom(payer, to, amount);
     }
