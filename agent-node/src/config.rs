@@ -29,6 +29,7 @@ struct File {
     usdc: Option<Address>,
     multicall: Option<Address>,
     sequencer_feed: Option<Address>,
+    gas_price_oracle: Option<Address>,
     /// Each replaces the default with its address, or is added.
     tokens: Vec<KnownToken>,
     /// Each replaces the default with its name, or is added.
@@ -53,6 +54,7 @@ pub fn load(path: &Path) -> Result<Network, ConfigError> {
         usdc: file.usdc.unwrap_or(base.usdc),
         multicall: file.multicall.unwrap_or(base.multicall),
         sequencer_feed: file.sequencer_feed.unwrap_or(base.sequencer_feed),
+        gas_price_oracle: file.gas_price_oracle.unwrap_or(base.gas_price_oracle),
         tokens: overlay(base.tokens, file.tokens, |token| token.address),
         venues: overlay(base.venues, file.venues, |venue| venue.name().to_lowercase()),
     })

@@ -1,6 +1,9 @@
 //! Wording that every front door shares, and the cleaning of text that others wrote.
 
-use alloy::primitives::Address;
+use alloy::{
+    primitives::{Address, Bytes},
+    sol_types::{Panic, Revert, SolError},
+};
 use rust_decimal::Decimal;
 
 /// Makes text from a token or an endpoint fit to show: at most `limit` characters, on one line, with every
@@ -67,6 +70,19 @@ pub fn list(items: &[impl AsRef<str>]) -> String {
         Some((last, [])) => (*last).to_owned(),
         Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
         None => String::new(),
+    }
+}
+
+/// How a call that gave `output` failed, to follow a subject: `reverts with "paused"`.
+pub fn revert(output: &[u8]) -> String {
+    if let Ok(revert) = Revert::abi_decode(output) {
+        format!("reverts with \"{}\"", printable(&revert.reason.replace('"', "'"), 80))
+    } else if let Ok(panic) = Panic::abi_decode(output) {
+        format!("panics ({})", panic.kind().map_or("unknown code", |kind| kind.as_str()))
+    } else if let Some(selector) = output.get(..4) {
+        format!("reverts with error {}", Bytes::copy_from_slice(selector))
+    } else {
+        "reverts".into()
     }
 }
 

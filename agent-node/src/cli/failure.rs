@@ -6,7 +6,8 @@ use capo_core::{
     chain::ChainError,
     price::PriceError,
     safety::{SizeError, VetError},
-    token::{InputError, LookupError},
+    swap::{QuoteError, SlippageError},
+    token::{InputError, LookupError, NotAWallet},
 };
 use serde_json::{Value, json};
 
@@ -26,6 +27,12 @@ pub(super) enum Failure {
     Chain(#[from] ChainError),
     #[error(transparent)]
     Unpriced(capo_core::price::Unpriced),
+    #[error(transparent)]
+    Slippage(#[from] SlippageError),
+    #[error(transparent)]
+    Wallet(#[from] NotAWallet),
+    #[error(transparent)]
+    Quote(#[from] QuoteError),
     #[error("Cannot set up HTTPS: {0}. Check that the system's root certificates are installed.")]
     Client(#[from] reqwest::Error),
     #[error("Cannot write the answer as JSON: {0}.")]
@@ -36,6 +43,8 @@ impl Failure {
     fn is_bad_input(&self) -> bool {
         match self {
             Self::Config(_) | Self::Input(_) | Self::Size(_) | Self::Lookup(_) => true,
+            Self::Slippage(_) | Self::Wallet(_) => true,
+            Self::Quote(error) => error.is_bad_input(),
             Self::Chain(error) => error.is_bad_input(),
             Self::Unpriced(_) | Self::Client(_) | Self::Json(_) => false,
         }

@@ -1,6 +1,7 @@
 //! The `capo` command.
 
 mod failure;
+mod quote;
 mod render;
 
 use std::{
@@ -54,6 +55,8 @@ enum Command {
     },
     /// Show what a token is worth in dollars, and whether that is verified
     Price(Target),
+    /// Find the best way to swap, and what it would really give
+    Quote(quote::Arguments),
 }
 
 #[derive(Debug, Args)]
@@ -102,6 +105,7 @@ impl Cli {
                     price::price(&rpc, Subject::parse(&target.token, &network)?, target.block).await?;
                 self.present(&report, render::price)
             }
+            Command::Quote(arguments) => self.present(&arguments.answer(&rpc).await?, quote::render),
         }
     }
 

@@ -11,10 +11,10 @@ use capo_core::{
     token::Token,
 };
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
 const GREEN: Style = AnsiColor::Green.on_default().bold();
-const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 const RED: Style = AnsiColor::Red.on_default().bold();
 
 pub(super) fn vet(report: &Report) -> String {
@@ -63,11 +63,11 @@ fn verdict(report: &Report) -> String {
     format!("{}{score}\n{}", paint(style, &report.verdict.label().to_uppercase()), report.headline)
 }
 
+pub(super) fn valued(amount: &Amount, usd: Option<Figure>) -> String {
+    usd.map_or_else(|| amount.to_string(), |usd| format!("{amount} ({})", usd.dollars()))
+}
+
 fn round_trip(trip: &RoundTrip) -> String {
-    let valued = |amount: &Amount, usd: Option<Figure>| match usd {
-        Some(usd) => format!("{amount} ({})", usd.dollars()),
-        None => amount.to_string(),
-    };
     let (spent, returned) = (valued(&trip.spent, trip.spent_usd), valued(&trip.returned, trip.returned_usd));
     let (loss, impact) = (percent(trip.loss_bps), percent(trip.price_impact_bps));
     format!(
@@ -109,7 +109,7 @@ fn check(check: &Check) -> String {
     lines.join("\n")
 }
 
-fn provenance(chain_id: u64, block: BlockRef) -> String {
+pub(super) fn provenance(chain_id: u64, block: BlockRef) -> String {
     let chain = match chain_id {
         BASE_CHAIN_ID => "Base".into(),
         DEMO_CHAIN_ID => "the demo chain".into(),
@@ -118,10 +118,10 @@ fn provenance(chain_id: u64, block: BlockRef) -> String {
     paint(DIM, &format!("Read at block {} of {chain}, {}", block.number, block.hash))
 }
 
-fn titled(title: &str, lines: impl Iterator<Item = String>) -> String {
+pub(super) fn titled(title: &str, lines: impl Iterator<Item = String>) -> String {
     [paint(BOLD, title)].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
 }
 
-fn paint(style: Style, text: &str) -> String {
+pub(super) fn paint(style: Style, text: &str) -> String {
     format!("{style}{text}{style:#}")
 }

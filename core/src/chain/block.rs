@@ -14,7 +14,7 @@ pub struct BlockRef {
     pub timestamp: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Header {
     #[serde(deserialize_with = "quantity")]

@@ -10,10 +10,10 @@ mod error;
 mod host;
 mod logs;
 mod pinned;
+mod probe;
 mod reads;
 mod refusal;
 mod rpc;
-#[cfg(feature = "simulate")]
 mod simulate;
 #[cfg(feature = "simulate")]
 mod state;
@@ -25,10 +25,14 @@ pub use error::ChainError;
 pub use host::{Host, HttpReply, MAX_REPLY_BYTES, REQUEST_TIMEOUT, TransportError};
 pub use logs::{Log, LogFilter, LogWindow};
 pub use pinned::Chain;
+pub(crate) use probe::{Answer, Budget, CARRIED, Probe, Program, Relay};
+pub(crate) use reads::Missing;
 pub use reads::Reads;
 pub use rpc::{Call, Reply, Rpc};
-#[cfg(feature = "simulate")]
 pub(crate) use simulate::Simulated;
 #[cfg(feature = "simulate")]
 pub(crate) use state::{Fetched, Slot, Wanted};
-pub use tx::Tx;
+pub use tx::{GAS_CAP, Tx};
+
+/// The name of an optional feature of `eth_call`, for [`Call::relying_on`].
+pub(crate) const OVERRIDES: &str = "state overrides";

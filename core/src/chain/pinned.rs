@@ -6,7 +6,7 @@ use alloy::primitives::{Address, Bytes, U64};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{BlockRef, Call, ChainError, Header, Host, Rpc, reads::Memo};
+use super::{BlockRef, Call, ChainError, Header, Host, Reply, Rpc, reads::Memo};
 use crate::network::{BASE_CHAIN_ID, DEMO_CHAIN_ID, Network};
 
 pub struct Chain<'a, H> {
@@ -14,6 +14,8 @@ pub struct Chain<'a, H> {
     id: u64,
     header: Header,
     head_age: Option<u64>,
+    /// See [`Rpc::scout`].
+    is_scout: bool,
     pub(super) memo: Mutex<Memo>,
 }
 
@@ -30,11 +32,18 @@ impl<H: Host> Rpc<H> {
             _ => {}
         }
         let (id, endpoint) = self.chain.get().cloned().ok_or(ChainError::NoEndpoint)?;
-        let chain = Chain { rpc: self, id, header, head_age, memo: Mutex::default() };
+        let chain = Chain { rpc: self, id, header, head_age, is_scout: false, memo: Mutex::default() };
         if ![BASE_CHAIN_ID, DEMO_CHAIN_ID].contains(&id) && !chain.has_base_addresses().await? {
             return Err(ChainError::WrongChain { endpoint, found: id, expected: BASE_CHAIN_ID });
         }
         Ok(chain)
+    }
+
+    /// Reads whichever block is the latest, so that it can start before one is pinned. What it finds is a
+    /// place to look, and never evidence.
+    pub(crate) fn scout(&self) -> Chain<'_, H> {
+        let header = Header::default();
+        Chain { rpc: self, id: 0, header, head_age: None, is_scout: true, memo: Mutex::default() }
     }
 
     async fn header(&self, block: Value) -> Result<Header, ChainError> {
@@ -90,8 +99,17 @@ impl<H: Host> Chain<'_, H> {
     }
 
     /// The pinned block as a JSON-RPC parameter.
-    pub(super) fn tag(&self) -> U64 {
-        U64::from(self.header.number)
+    pub(crate) fn tag(&self) -> Value {
+        if self.is_scout { json!("latest") } else { json!(U64::from(self.header.number)) }
+    }
+
+    /// Lets a scout judge the age of what it has read.
+    pub(crate) fn set_clock(&mut self, pinned: &Self) {
+        (self.header.timestamp, self.head_age) = (pinned.header.timestamp, pinned.head_age);
+    }
+
+    pub(crate) async fn send(&self, calls: &[Call]) -> Vec<Reply> {
+        self.rpc.send(calls).await
     }
 
     /// Other OP Stack chains share WETH's address, but not USDC's.

@@ -48,6 +48,15 @@ enum Read {
 #[derive(Default)]
 pub(super) struct Memo(BTreeMap<Read, Option<Bytes>>);
 
+/// The reads that a run lacked.
+pub(crate) struct Missing(Vec<Read>);
+
+impl Missing {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 pub struct Reads<'a> {
     pub network: &'a Network,
     pub block: BlockRef,
@@ -62,8 +71,11 @@ impl Reads<'_> {
     /// Calls one of the network's own contracts, or a pool that one of them made. `None` if the call fails or
     /// the address has no code.
     pub fn call<C: SolCall>(&self, to: Address, call: &C) -> Option<C::Return> {
-        C::abi_decode_returns(&self.get(Read::Call { to, data: call.abi_encode().into(), trusted: true })?)
-            .ok()
+        C::abi_decode_returns(&self.raw(to, call.abi_encode().into())?).ok()
+    }
+
+    pub fn raw(&self, to: Address, data: Bytes) -> Option<Bytes> {
+        self.get(Read::Call { to, data, trusted: true })
     }
 
     /// Calls a contract that anyone could have written. Make the calls that matter most first.
@@ -100,32 +112,32 @@ impl<H: Host> Chain<'_, H> {
     /// Runs `job` until it misses nothing, and gives that run's result.
     pub async fn settle<T>(&self, job: impl Fn(&Reads<'_>) -> T) -> Result<T, ChainError> {
         for _ in 0..MAX_ROUNDS {
-            let missing = {
-                let memo = self.memo();
-                let reads = Reads {
-                    network: self.network(),
-                    block: self.block(),
-                    head_age: self.head_age(),
-                    memo: &memo,
-                    missing: RefCell::default(),
-                    misses: Cell::new(0),
-                };
-                let result = job(&reads);
-                if reads.misses.get() == 0 {
-                    return Ok(result);
-                }
-                reads.missing.into_inner()
-            };
-            self.fetch(missing).await?;
+            match self.attempt(&job) {
+                (result, missing) if missing.is_empty() => return Ok(result),
+                (_, missing) => self.fetch(missing).await?,
+            }
         }
         Err(ChainError::TooManyReads)
+    }
+
+    /// Runs `job` once, on what has been fetched so far.
+    pub(crate) fn attempt<T>(&self, job: impl FnOnce(&Reads<'_>) -> T) -> (T, Missing) {
+        let reads = Reads {
+            network: self.network(),
+            block: self.block(),
+            head_age: self.head_age(),
+            memo: &self.memo(),
+            missing: RefCell::default(),
+            misses: Cell::new(0),
+        };
+        (job(&reads), Missing(reads.missing.into_inner()))
     }
 
     fn memo(&self) -> MutexGuard<'_, Memo> {
         self.memo.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn fetch(&self, missing: Vec<Read>) -> Result<(), ChainError> {
+    pub(crate) async fn fetch(&self, Missing(missing): Missing) -> Result<(), ChainError> {
         let mut bundles = bundle(missing);
         while !bundles.is_empty() {
             let calls: Vec<Call> = bundles.iter().map(|bundle| self.encode(bundle)).collect();

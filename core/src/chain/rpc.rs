@@ -22,6 +22,8 @@ use crate::{
 
 /// What a browser allows one HTTP/1.1 host.
 const PARALLEL_REQUESTS: usize = 6;
+/// What Base's own endpoint takes. Calls that fit one wave of such batches never risk a refusal.
+const SAFE_BATCH: usize = 10;
 /// The weight of failures, with no success between them, after which a call gives up on an endpoint.
 const PATIENCE: u32 = 8;
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
@@ -108,6 +110,11 @@ impl<H: Host> Rpc<H> {
         &self.network
     }
 
+    /// The time since the Unix epoch.
+    pub fn now(&self) -> Duration {
+        self.host.now()
+    }
+
     pub async fn request<T: DeserializeOwned>(
         &self,
         method: &'static str,
@@ -192,6 +199,8 @@ impl<H: Host> Rpc<H> {
         };
         let chain_id = Call::new("eth_chainId", json!([]));
         let calls: Vec<&Call> = (!checked).then_some(&chain_id).into_iter().chain(calls).collect();
+        let is_few = calls.len() <= SAFE_BATCH * PARALLEL_REQUESTS;
+        let batch_limit = if is_few { batch_limit.min(SAFE_BATCH) } else { batch_limit };
         let exchanges: Vec<_> =
             calls.chunks(batch_limit).map(|chunk| endpoint.exchange(&self.host, chunk)).collect();
         let mut outcomes: Vec<Outcome> = stream::iter(exchanges).buffered(PARALLEL_REQUESTS).concat().await;

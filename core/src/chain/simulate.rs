@@ -1,6 +1,6 @@
 //! Transactions run by the node itself, for what no other EVM can run.
 
-use alloy::primitives::{Bytes, Log};
+use alloy::primitives::Bytes;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -17,8 +17,9 @@ pub(crate) struct Simulated {
     #[serde(deserialize_with = "quantity")]
     pub(crate) gas_used: u64,
     pub(crate) return_data: Bytes,
+    #[cfg(feature = "simulate")]
     #[serde(default)]
-    pub(crate) logs: Vec<Log>,
+    pub(crate) logs: Vec<alloy::primitives::Log>,
 }
 
 #[derive(Deserialize)]

@@ -14,9 +14,8 @@ use alloy::{
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Call, Chain, ChainError, Host, Reply, Tx};
+use super::{Call, Chain, ChainError, Host, OVERRIDES, Reply, Tx};
 
-const OVERRIDES: &str = "state overrides";
 const SLOTS_PER_CALL: usize = 1_500;
 const ACCOUNTS_PER_CALL: usize = 64;
 

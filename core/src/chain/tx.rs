@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::amount::decimal_string;
 
+/// Base's limit for one transaction.
+pub const GAS_CAP: u64 = 1 << 24;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tx {
     /// `None` deploys `data`.

@@ -15,6 +15,10 @@ pub const CBBTC: Address = address!("0xcbB7C0000aB88B473b1f5aFd9ef808440eed33Bf"
 pub const AERO: Address = address!("0x3f5bF3EdAc59d650D8fDf9657a71F2f904A3a4Ee");
 pub const ZORA: Address = address!("0x1111111111166b7FE7bd91427724B487980aFc69");
 
+const V2_FACTORY: Address = address!("0x8909Dc15e40173Ff4699343b6eB8132c65e18eC6");
+const V3_FACTORY: Address = address!("0x33128a8fC17869897dcE68Ed026d694621f6FDfD");
+const AERO_CL_FACTORY: Address = address!("0x9CB220581b91b0C83223012FE69688b92aD07a76");
+
 const SLIPSTREAM_SPACINGS: &[u16] = &[1, 10, 50, 100, 200, 2_000];
 const AERO_SPACINGS: &[u16] = &[1, 10, 50, 100, 150, 200, 250];
 
@@ -28,6 +32,7 @@ pub(super) fn network() -> Network {
         usdc: USDC,
         multicall: address!("0xcA11bde05977b3631167028862bE2a173976CA11"),
         sequencer_feed: address!("0xBCF85224fc0756B9Fa45aA7892530B47e10b6433"),
+        gas_price_oracle: address!("0x420000000000000000000000000000000000000F"),
         tokens: tokens(),
         venues: venues(),
     }
@@ -37,14 +42,15 @@ fn venues() -> Vec<Venue> {
     vec![
         Venue::UniswapV2(UniswapV2 {
             name: "Uniswap V2".into(),
-            factory: address!("0x8909Dc15e40173Ff4699343b6eB8132c65e18eC6"),
+            factory: V2_FACTORY,
             router: address!("0x4752ba5DBc23f44D87826276BF6Fd6b1C372aD24"),
         }),
         Venue::UniswapV3(UniswapV3 {
             name: "Uniswap V3".into(),
-            factory: address!("0x33128a8fC17869897dcE68Ed026d694621f6FDfD"),
+            factory: V3_FACTORY,
             router: address!("0x2626664c2603336E57B271c5C0b26F421741e481"),
             position_manager: Some(address!("0x03a520b32C04BF3bEEf7BEb72E919cf822Ed34f1")),
+            quoter: Some(address!("0x3d4e44Eb1374240CE5F1B871ab261CD16335B76a")),
         }),
         Venue::UniswapV4(UniswapV4 {
             name: "Uniswap V4".into(),
@@ -52,6 +58,8 @@ fn venues() -> Vec<Venue> {
             position_manager: address!("0x7C5f5A4bBd8fD63184577525326123B519429bDc"),
             router: address!("0x6fF5693b99212Da76ad316178A184AB56D299b43"),
             permit2: address!("0x000000000022D473030F116dDEE9F6B43aC78BA3"),
+            quoter: Some(address!("0xE1A6C5803e3c44368b171BD680c7D32dfc92CA47")),
+            reaches: vec![V2_FACTORY, V3_FACTORY],
             clanker_factories: vec![address!("0xE85A59c628F7d27878ACeB4bf3b35733630083a9")],
         }),
         Venue::Aerodrome(Aerodrome {
@@ -63,38 +71,49 @@ fn venues() -> Vec<Venue> {
             "Slipstream",
             address!("0x5e7BB104d84c7CB9B682AaC2F3d509f5F406809A"),
             address!("0xBE6D8f0d05cC4be24d5167a3eF062215bE6D18a5"),
-            SLIPSTREAM_SPACINGS,
+            address!("0x254cF9E1E6e233aa1AC962CB9B05b2cfeAaE15b0"),
         ),
         slipstream(
             "Slipstream 2",
             address!("0xaDe65c38CD4849aDBA595a4323a8C7DdfE89716a"),
             address!("0xcbBb8035cAc7D4B3Ca7aBb74cF7BdF900215Ce0D"),
-            SLIPSTREAM_SPACINGS,
+            address!("0x3d4C22254F86f64B7eC90ab8F7aeC1FBFD271c6C"),
         ),
         slipstream(
             "Slipstream 3",
             address!("0xf8f2eB4940CFE7d13603DDDD87f123820Fc061Ef"),
             address!("0x698Cb2b6dd822994581fEa6eA4Fc755d1363A92F"),
-            SLIPSTREAM_SPACINGS,
+            address!("0x514c8B5f54112481E28028F1166Bd78501089259"),
         ),
-        slipstream(
-            "Aero CL",
-            address!("0x9CB220581b91b0C83223012FE69688b92aD07a76"),
-            address!("0x9Ee35Bf1bd69a03c6F0393582030fCe8Bb93D418"),
-            AERO_SPACINGS,
-        ),
+        Venue::Slipstream(Slipstream {
+            name: "Aero CL".into(),
+            factory: AERO_CL_FACTORY,
+            router: address!("0x9Ee35Bf1bd69a03c6F0393582030fCe8Bb93D418"),
+            position_manager: None,
+            quoter: None,
+            metaquoter: Some(address!("0x1dDfeC5058180C207F55BB77D95AcDd0d8227868")),
+            tick_spacings: AERO_SPACINGS.into(),
+        }),
         Venue::Aero(Aero {
             name: "Aero".into(),
             volatile_factory: address!("0x8E6a9FCd1d638CC760Ffba397605Fe3355dE76D2"),
             stable_factory: address!("0x78589E876edcEbdce72ee3436ab3c9AD3a7cEF2D"),
             router: address!("0x0fEf9e88A7b76BCDBF451780C6774FE32965Ee98"),
+            reaches: vec![AERO_CL_FACTORY],
         }),
     ]
 }
 
-fn slipstream(name: &str, factory: Address, router: Address, tick_spacings: &[u16]) -> Venue {
-    let (name, tick_spacings) = (name.into(), tick_spacings.into());
-    Venue::Slipstream(Slipstream { name, factory, router, position_manager: None, tick_spacings })
+fn slipstream(name: &str, factory: Address, router: Address, quoter: Address) -> Venue {
+    Venue::Slipstream(Slipstream {
+        name: name.into(),
+        factory,
+        router,
+        position_manager: None,
+        quoter: Some(quoter),
+        metaquoter: None,
+        tick_spacings: SLIPSTREAM_SPACINGS.into(),
+    })
 }
 
 fn tokens() -> Vec<KnownToken> {

@@ -30,6 +30,8 @@ pub struct Network {
     pub usdc: Address,
     pub multicall: Address,
     pub sequencer_feed: Address,
+    /// Tells the L1 fee of a transaction.
+    pub gas_price_oracle: Address,
     pub tokens: Vec<KnownToken>,
     pub venues: Vec<Venue>,
 }
@@ -73,6 +75,11 @@ impl Feed {
 impl Network {
     pub fn known(&self, address: Address) -> Option<&KnownToken> {
         self.tokens.iter().find(|token| token.address == address)
+    }
+
+    /// Whether most tokens trade against this one.
+    pub fn is_hub(&self, token: Address) -> bool {
+        [ETHER, self.weth, self.usdc].contains(&token)
     }
 
     /// WETH in place of native ETH.

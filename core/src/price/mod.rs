@@ -8,6 +8,7 @@ mod oracle;
 mod parity;
 mod reading;
 
+use alloy::primitives::Address;
 use futures::join;
 use serde::{Deserialize, Serialize};
 
@@ -116,12 +117,9 @@ impl Survey {
         if self.markets.iter().any(Market::is_meaningful) || self.found.token.known {
             return self;
         }
-        let token = self.found.token.address;
-        let (created, bases) = join!(Created::search(chain, token), counterparts::search(chain, token));
-        let keys = created.as_ref().map(|created| created.keys.clone()).unwrap_or_default();
-        let leads = Leads { bases, keys };
+        let (leads, from_block) = Leads::from_logs(chain, self.found.token.address).await;
         match chain.settle(|reads| Self::of(reads, self.found.clone(), leads.clone())).await {
-            Ok(survey) => Self { hooks_sought: Some(created.map(|created| created.from_block)), ..survey },
+            Ok(survey) => Self { hooks_sought: Some(from_block), ..survey },
             Err(error) => Self { hooks_sought: Some(Err(error)), ..self },
         }
     }
@@ -134,6 +132,15 @@ impl Survey {
         let dollar = reads.network.known(found.token.address).is_some_and(|known| known.dollar);
         let price = choose(dollar, oracle, dex_reading(&found.token, &markets), found.token.known);
         Self { found, markets, price, hooks_sought: None }
+    }
+}
+
+impl Leads {
+    /// Also tells from which block on V4 pools were sought, or why they could not be.
+    pub async fn from_logs<H: Host>(chain: &Chain<'_, H>, token: Address) -> (Self, Result<u64, ChainError>) {
+        let (created, bases) = join!(Created::search(chain, token), counterparts::search(chain, token));
+        let keys = created.as_ref().map(|created| created.keys.clone()).unwrap_or_default();
+        (Self { bases, keys }, created.map(|created| created.from_block))
     }
 }
 

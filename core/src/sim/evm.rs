@@ -25,13 +25,11 @@ use super::{
     world::PACE_SECONDS,
 };
 use crate::{
-    chain::{Slot, Tx},
+    chain::{GAS_CAP, Slot, Tx},
     safety::Action,
 };
 
 const SPEC: SpecId = SpecId::OSAKA;
-/// Base's limit for one transaction.
-const GAS_CAP: u64 = 1 << 24;
 /// A token can tell a simulator by its generous gas limit, so more is given only to a transaction that ran out.
 const WALLET_GAS: u64 = 1_000_000;
 const PROBE_GAS: u64 = 2_000_000;

@@ -2,10 +2,10 @@
 
 use alloy::{
     primitives::{Address, Bytes, Log, U256},
-    sol_types::{Panic, Revert, SolCall, SolError},
+    sol_types::{SolCall, SolError},
 };
 
-use crate::{chain::Slot, text::printable, venue::InsufficientGasForCall};
+use crate::{chain::Slot, text::revert, venue::InsufficientGasForCall};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Receipt {
@@ -111,16 +111,6 @@ impl Frame {
 
     /// How the call failed, to follow a subject: `reverts with "paused"`.
     pub(crate) fn failure(&self) -> String {
-        if self.out_of_gas {
-            "runs out of gas".into()
-        } else if let Ok(revert) = Revert::abi_decode(&self.output) {
-            format!("reverts with \"{}\"", printable(&revert.reason.replace('"', "'"), 80))
-        } else if let Ok(panic) = Panic::abi_decode(&self.output) {
-            format!("panics ({})", panic.kind().map_or("unknown code", |kind| kind.as_str()))
-        } else if let Some(selector) = self.output.get(..4) {
-            format!("reverts with error {}", Bytes::copy_from_slice(selector))
-        } else {
-            "reverts".into()
-        }
+        if self.out_of_gas { "runs out of gas".into() } else { revert(&self.output) }
     }
 }

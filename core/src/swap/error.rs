@@ -16,6 +16,8 @@ pub enum QuoteError {
     Amount(#[from] AmountError),
     #[error("Enter an amount above zero.")]
     Zero,
+    #[error("That amount is more than any pool can take. Enter a smaller one.")]
+    TooLarge,
     #[error("Both sides are {0}. Choose two different tokens.")]
     SameToken(String),
     #[error("The amount is in {given}, but the token to sell is {sold}. Give the amount in {sold}.")]
@@ -26,7 +28,7 @@ pub enum QuoteError {
     NoRoute { from: String, to: String },
     #[error("The pools cannot fill {0}: it is more than they can take, or too little to buy anything.")]
     NoFill(Amount),
-    #[error("The pools give a price, but every swap through them fails: {0}. Check the tokens.")]
+    #[error("The pools give a price, but no swap through them works: the best one {0}. Check the tokens.")]
     Fails(String),
 }
 

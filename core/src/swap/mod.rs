@@ -1,13 +1,33 @@
 //! Swaps that the user signs: the best route, simulated from their address, and the transactions for it.
 
+mod approvals;
+mod atlas;
+mod candidate;
 mod error;
+mod fees;
+mod funds;
+mod impact;
+mod lanes;
+mod ledger;
+mod minimum;
 mod order;
 mod pending;
+mod prepare;
+mod present;
 mod quote;
+mod quoter;
+mod quoters;
+mod rehearsal;
+mod split;
+mod survey;
+mod trial;
 
 pub use error::{NotReady, QuoteError};
+pub use funds::Funds;
 pub use order::{Order, Slippage, SlippageError};
 pub use pending::{Outcome, Sent};
+pub use prepare::prepare;
 pub use quote::{
     Alternative, Cost, Fees, Leg, Offer, OracleCheck, Quote, RouteHop, Step, StepKind, Warning, WarningKind,
 };
+pub use quoter::Quoter;

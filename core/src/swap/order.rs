@@ -2,14 +2,21 @@
 
 use std::{fmt, str::FromStr};
 
-use alloy::primitives::Address;
+use alloy::primitives::{Address, U256};
 use serde::{Deserialize, Serialize};
 
+use super::{QuoteError, atlas::Atlas};
 use crate::{
     amount::{AmountError, Quantity, Unit},
+    network::Network,
     text::{percent, printable},
     token::Asset,
 };
+
+/// Uniswap V4 counts in an `int128`, and the other pools hold less.
+const MAX_AMOUNT_BITS: usize = 127;
+/// An amount worked out from dollars is kept short enough to read.
+const DOLLAR_DIGITS: u32 = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Order {
@@ -30,6 +37,33 @@ pub struct Slippage(u32);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("\"{0}\" is not a slippage. Give a percentage from 0 to 50 with at most two decimals, such as 0.5.")]
 pub struct SlippageError(String);
+
+impl Order {
+    /// The amount in base units of the sold token.
+    pub(super) fn units(&self, network: &Network, atlas: &Atlas) -> Result<U256, QuoteError> {
+        let sold = &atlas.token_in;
+        let is_dollar = network.known(sold.address).is_some_and(|known| known.dollar);
+        let units = match &self.amount.unit {
+            _ if sold.address == atlas.token_out.address => {
+                return Err(QuoteError::SameToken(sold.symbol.clone()));
+            }
+            Unit::Symbol(given) if !given.eq_ignore_ascii_case(&sold.symbol) => {
+                return Err(QuoteError::OtherUnit { given: given.clone(), sold: sold.symbol.clone() });
+            }
+            Unit::Dollars if !is_dollar => {
+                let whole = atlas.usd_in.and_then(|usd| self.amount.figure().checked_div(usd));
+                let whole = whole.ok_or_else(|| QuoteError::NoDollarPrice(sold.symbol.clone()))?;
+                whole.significant(DOLLAR_DIGITS).to_units_down(sold.decimals).ok_or(AmountError::TooLarge)?
+            }
+            _ => self.amount.units(sold.decimals)?,
+        };
+        match units.bit_len() {
+            0 => Err(QuoteError::Zero),
+            1..=MAX_AMOUNT_BITS => Ok(units),
+            _ => Err(QuoteError::TooLarge),
+        }
+    }
+}
 
 impl Slippage {
     const MAX_BPS: u32 = 5_000;

@@ -1,5 +1,7 @@
 //! A quote, as the app shows it and `capo quote --json` prints it.
 
+use std::fmt;
+
 use alloy::primitives::{Address, B256, U256};
 use serde::{Deserialize, Serialize};
 
@@ -76,6 +78,27 @@ pub struct RouteHop {
     pub token_out: Address,
     pub symbol_in: String,
     pub symbol_out: String,
+}
+
+/// `USDC → WETH (Uniswap V3 0.05%) → DEGEN (Uniswap V2 0.3%)`
+impl fmt::Display for Leg {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.hops.first().map_or("", |hop| &hop.symbol_in))?;
+        self.hops.iter().try_for_each(|hop| write!(f, " → {} ({})", hop.symbol_out, hop.pool_name()))
+    }
+}
+
+impl RouteHop {
+    /// Its venue and its fee.
+    pub fn pool_name(&self) -> String {
+        let fee = self.fee_ppm.map(|ppm| format!(" {}%", Figure::from_units(U256::from(ppm), 4)));
+        format!(
+            "{}{}{}",
+            self.venue,
+            fee.unwrap_or_default(),
+            if self.hook.is_some() { " with a hook" } else { "" }
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

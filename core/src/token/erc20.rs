@@ -12,6 +12,7 @@ alloy::sol! {
     function approve(address spender, uint256 amount) returns (bool);
     /// WETH's.
     function deposit();
+    function withdraw(uint256 amount);
 
     event Transfer(address indexed from, address indexed to, uint256 amount);
 }

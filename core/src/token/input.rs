@@ -118,6 +118,15 @@ impl Asset {
         };
         Ok(if let Subject::Address(address) = subject { address.into() } else { Self::Token(subject) })
     }
+
+    /// Unless it was named by a pool's id. This may yet prove to be a pool's address.
+    pub fn address(self) -> Option<Address> {
+        match self {
+            Self::Ether => Some(ETHER),
+            Self::Token(Subject::Address(address)) => Some(address),
+            Self::Token(Subject::PoolId(_)) => None,
+        }
+    }
 }
 
 impl From<Address> for Asset {
@@ -150,6 +159,25 @@ impl fmt::Display for Subject {
 pub(crate) fn unwrapped(typed: &str) -> String {
     let visible: String = typed.chars().filter(|&c| !is_hidden(c)).collect();
     visible.trim_matches(|c: char| c.is_whitespace() || "\"'`<>()[]“”‘’,.;".contains(c)).to_owned()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotAWallet {
+    #[error(transparent)]
+    Mistyped(InputError),
+    #[error("\"{0}\" is not a wallet's address. Paste one that starts with 0x.")]
+    Other(String),
+}
+
+/// Reads a wallet's address, or a link to it.
+pub fn parse_wallet(typed: &str) -> Result<Address, NotAWallet> {
+    match Asset::parse(typed, &Network { tokens: Vec::new(), ..Network::default() }) {
+        Ok(Asset::Token(Subject::Address(address))) => Ok(address),
+        Err(error @ (InputError::Checksum | InputError::Length(_) | InputError::NotHex(_))) => {
+            Err(NotAWallet::Mistyped(error))
+        }
+        _ => Err(NotAWallet::Other(printable(typed, 70))),
+    }
 }
 
 fn is_hex_like(text: &str) -> bool {

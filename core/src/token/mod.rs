@@ -9,7 +9,7 @@ use alloy::primitives::{Address, U256};
 use serde::{Deserialize, Serialize};
 
 pub use holders::holders;
-pub use input::{Asset, InputError, Subject};
+pub use input::{Asset, InputError, NotAWallet, Subject, parse_wallet};
 pub(crate) use input::{MAX_INPUT_LENGTH, other_chain, unwrapped};
 pub use lookup::{Found, LookupError};
 #[cfg(feature = "simulate")]

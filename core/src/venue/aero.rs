@@ -7,12 +7,23 @@ use alloy::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Curve, Listing, Pool, Protocol, Swap, Tier, existing, ppm_of_bps, uniswap_v2::reserves};
-use crate::chain::{Reads, Tx};
+use super::{
+    Curve, Hop, Listing, PPM, Pool, Protocol, Swap, Tier, Trade, commands::Commands, ppm_of_bps,
+    route::Routing, uniswap_v2::reserves,
+};
+use crate::{
+    chain::{CARRIED, Probe, Reads, Tx},
+    token::ETHER,
+};
 
+const CONCENTRATED_EXACT_IN: u8 = 0x00;
 const BASIC_EXACT_IN: u8 = 0x08;
-/// The other mode spends a share of a balance.
+const WRAP: u8 = 0x0b;
+const UNWRAP: u8 = 0x0c;
+const BALANCE_CHECK: u8 = 0x0e;
+
 const SPEND_AMOUNT: u8 = 0;
+const SPEND_MILLIONTHS: u8 = 1;
 
 sol! {
     function getPool(address a, address b) returns (address);
@@ -25,7 +36,7 @@ sol! {
     struct ExactIn {
         address[] pools; address tokenIn; Spend amountIn; bool payerIsUser; uint256 minAmountOut; address recipient;
     }
-    function execute(bytes commands, bytes[] inputs, uint256 deadline);
+    function getAmountOutWithTotalFee(uint256 amountIn, address tokenIn) returns (uint256);
 
     /// A swap needs gas to spare for the pool's modules, so the gas that it uses is too low a limit.
     error InsufficientGasForCall();
@@ -39,6 +50,9 @@ pub struct Aero {
     pub stable_factory: Address,
     /// The Metarouter.
     pub router: Address,
+    /// The factories of the concentrated pools that the Metarouter also trades.
+    #[serde(default)]
+    pub reaches: Vec<Address>,
 }
 
 impl Aero {
@@ -56,9 +70,9 @@ impl Protocol for Aero {
         self.router
     }
 
-    fn listed(&self, reads: &Reads<'_>, a: Address, b: Address) -> Vec<(Address, Tier)> {
-        let pool = |tier| existing(reads.call(self.factory(tier), &getPoolCall { a, b }), tier);
-        [Tier::Volatile, Tier::Stable].into_iter().filter_map(pool).collect()
+    fn lookups(&self, _: &Reads<'_>, a: Address, b: Address) -> Vec<(Tier, Tx)> {
+        let lookup = |tier| (tier, Tx::call(self.factory(tier), &getPoolCall { a, b }));
+        [Tier::Volatile, Tier::Stable].map(lookup).into()
     }
 
     /// The fee leaves out the tax on a high priority fee, which depends on the transaction.
@@ -85,11 +99,55 @@ impl Protocol for Aero {
             minAmountOut: swap.min_out,
             recipient: swap.recipient,
         };
-        let call = executeCall {
-            commands: [BASIC_EXACT_IN].into(),
-            inputs: vec![input.abi_encode().into()],
-            deadline: U256::from(swap.deadline),
-        };
-        Tx::call(self.router, &call)
+        let mut commands = Commands::default();
+        commands.push(BASIC_EXACT_IN, input.abi_encode());
+        commands.execute(self.router, swap.deadline)
+    }
+}
+
+impl Routing for Aero {
+    fn quote(&self, hop: &Hop) -> Option<Probe> {
+        let call = getAmountOutWithTotalFeeCall { amountIn: CARRIED, tokenIn: hop.token_in };
+        Some(Tx::call(hop.pool, &call).into())
+    }
+
+    fn trade(&self, trade: &Trade<'_>) -> Tx {
+        let all_held = || Spend { mode: SPEND_MILLIONTHS, value: U256::from(PPM) };
+        let (wraps, unwraps) = (trade.token_in == ETHER, trade.token_out == ETHER);
+        let mut commands = Commands::default();
+        if wraps {
+            commands.push(WRAP, all_held().abi_encode());
+        }
+        for path in &trade.paths {
+            let runs: Vec<&[Hop]> = path.hops.chunk_by(|a, b| a.venue == b.venue).collect();
+            for (index, run) in runs.iter().enumerate() {
+                let (is_first, is_last) = (index == 0, index + 1 == runs.len());
+                let input = ExactIn {
+                    pools: run.iter().map(|hop| hop.pool).collect(),
+                    tokenIn: run[0].token_in,
+                    amountIn: if is_first {
+                        Spend { mode: SPEND_AMOUNT, value: path.amount_in }
+                    } else {
+                        all_held()
+                    },
+                    payerIsUser: is_first && !wraps,
+                    minAmountOut: if is_last { path.min_out } else { U256::ZERO },
+                    recipient: if is_last && !unwraps { trade.recipient } else { self.router },
+                };
+                let command = if run[0].is_concentrated() { CONCENTRATED_EXACT_IN } else { BASIC_EXACT_IN };
+                commands.push(command, input.abi_encode());
+            }
+        }
+        if unwraps {
+            commands.push(UNWRAP, (trade.recipient, all_held()).abi_encode_params());
+        }
+        if let Some(least) = trade.least_balance {
+            commands.push(BALANCE_CHECK, (trade.token_out, trade.recipient, least).abi_encode_params());
+        }
+        commands.execute(self.router, trade.deadline)
+    }
+
+    fn reaches(&self) -> &[Address] {
+        &self.reaches
     }
 }

@@ -3,11 +3,18 @@
 use alloy::{
     primitives::{Address, U256},
     sol,
+    sol_types::SolCall,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Curve, Listing, Pool, Protocol, Swap, Tier, existing, ppm_of_bps, uniswap_v2::reserves};
-use crate::chain::{Reads, Tx};
+use super::{
+    Curve, Hop, Listing, Path, Pool, Protocol, Swap, Tier, Trade, ppm_of_bps, route::Routing,
+    uniswap_v2::reserves,
+};
+use crate::{
+    chain::{CARRIED, Probe, Reads, Tx},
+    token::ETHER,
+};
 
 sol! {
     function getPool(address a, address b, bool stable) returns (address);
@@ -17,6 +24,13 @@ sol! {
     function swapExactTokensForTokensSupportingFeeOnTransferTokens(
         uint256 amountIn, uint256 amountOutMin, Route[] routes, address to, uint256 deadline
     );
+    function swapExactTokensForETHSupportingFeeOnTransferTokens(
+        uint256 amountIn, uint256 amountOutMin, Route[] routes, address to, uint256 deadline
+    );
+    function swapExactETHForTokensSupportingFeeOnTransferTokens(
+        uint256 amountOutMin, Route[] routes, address to, uint256 deadline
+    );
+    function getAmountOut(uint256 amountIn, address tokenIn) returns (uint256);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +39,12 @@ pub struct Aerodrome {
     pub name: String,
     pub factory: Address,
     pub router: Address,
+}
+
+impl Aerodrome {
+    fn route(&self, from: Address, to: Address, tier: Tier) -> Route {
+        Route { from, to, stable: tier == Tier::Stable, factory: self.factory }
+    }
 }
 
 impl Protocol for Aerodrome {
@@ -36,11 +56,10 @@ impl Protocol for Aerodrome {
         self.router
     }
 
-    fn listed(&self, reads: &Reads<'_>, a: Address, b: Address) -> Vec<(Address, Tier)> {
-        let pool = |tier| {
-            existing(reads.call(self.factory, &getPoolCall { a, b, stable: tier == Tier::Stable }), tier)
-        };
-        [Tier::Volatile, Tier::Stable].into_iter().filter_map(pool).collect()
+    fn lookups(&self, _: &Reads<'_>, a: Address, b: Address) -> Vec<(Tier, Tx)> {
+        let lookup =
+            |tier| (tier, Tx::call(self.factory, &getPoolCall { a, b, stable: tier == Tier::Stable }));
+        [Tier::Volatile, Tier::Stable].map(lookup).into()
     }
 
     fn state(&self, reads: &Reads<'_>, pool: &Listing) -> Option<(u32, Curve)> {
@@ -50,14 +69,47 @@ impl Protocol for Aerodrome {
     }
 
     fn swap(&self, pool: &Pool, swap: &Swap) -> Tx {
-        let stable = pool.tier == Tier::Stable;
         let call = swapExactTokensForTokensSupportingFeeOnTransferTokensCall {
             amountIn: swap.amount_in,
             amountOutMin: swap.min_out,
-            routes: vec![Route { from: swap.token_in, to: swap.token_out, stable, factory: self.factory }],
+            routes: vec![self.route(swap.token_in, swap.token_out, pool.tier)],
             to: swap.recipient,
             deadline: U256::from(swap.deadline),
         };
         Tx::call(self.router, &call)
+    }
+}
+
+impl Routing for Aerodrome {
+    fn quote(&self, hop: &Hop) -> Option<Probe> {
+        Some(Tx::call(hop.pool, &getAmountOutCall { amountIn: CARRIED, tokenIn: hop.token_in }).into())
+    }
+
+    fn trade(&self, trade: &Trade<'_>) -> Tx {
+        let Path { hops, amount_in, min_out } = trade.paths[0];
+        let (routes, to, deadline) = (
+            hops.iter().map(|hop| self.route(hop.token_in, hop.token_out, hop.tier)).collect(),
+            trade.recipient,
+            U256::from(trade.deadline),
+        );
+        let data = match (trade.token_in, trade.token_out) {
+            (ETHER, _) => {
+                swapExactETHForTokensSupportingFeeOnTransferTokensCall::new((min_out, routes, to, deadline))
+                    .abi_encode()
+            }
+            (_, ETHER) => swapExactTokensForETHSupportingFeeOnTransferTokensCall::new((
+                amount_in, min_out, routes, to, deadline,
+            ))
+            .abi_encode(),
+            _ => swapExactTokensForTokensSupportingFeeOnTransferTokensCall::new((
+                amount_in, min_out, routes, to, deadline,
+            ))
+            .abi_encode(),
+        };
+        Tx::raw(self.router, data)
+    }
+
+    fn splits(&self) -> bool {
+        false
     }
 }

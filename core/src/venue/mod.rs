@@ -2,7 +2,9 @@
 
 mod aero;
 mod aerodrome;
+mod commands;
 mod pool;
+mod route;
 mod slipstream;
 mod uniswap_v2;
 mod uniswap_v3;
@@ -17,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use aero::{Aero, InsufficientGasForCall};
 pub use aerodrome::Aerodrome;
 pub use pool::{Curve, Pool, Tier, V4Swap};
+pub use route::{Hop, Path, Trade, router_for};
 pub use slipstream::Slipstream;
 pub use uniswap_v2::UniswapV2;
 pub use uniswap_v3::UniswapV3;
@@ -68,8 +71,8 @@ trait Protocol {
         None
     }
 
-    /// The pools that its factory lists for two tokens or, with no factory, the likely ones.
-    fn listed(&self, reads: &Reads<'_>, a: Address, b: Address) -> Vec<(Address, Tier)>;
+    /// The calls that ask its factories for each pool that two tokens could have.
+    fn lookups(&self, reads: &Reads<'_>, a: Address, b: Address) -> Vec<(Tier, Tx)>;
 
     /// A listed pool's fee in millionths, and its curve.
     fn state(&self, reads: &Reads<'_>, pool: &Listing) -> Option<(u32, Curve)>;
@@ -150,7 +153,7 @@ impl Venue {
         if [token, base].contains(&ETHER) && self.as_v4().is_none() {
             return Vec::new();
         }
-        let listed = self.protocol().listed(reads, token, base).into_iter();
+        let listed = self.listed(reads, token, base).into_iter();
         listed
             .filter_map(|(address, tier)| self.read(reads, Listing { address, tier, token, base }))
             .collect()
@@ -160,6 +163,18 @@ impl Venue {
     pub fn keyed(&self, reads: &Reads<'_>, token: Address, key: PoolKey) -> Option<Pool> {
         let (address, base) = (self.as_v4()?.pool_manager, key.other_than(token)?);
         self.read(reads, Listing { address, tier: Tier::Key(key), token, base })
+    }
+
+    /// The pools that its factory lists for two tokens or, with no factory, the likely ones.
+    fn listed(&self, reads: &Reads<'_>, a: Address, b: Address) -> Vec<(Address, Tier)> {
+        if let Self::UniswapV4(venue) = self {
+            return uniswap_v4::usual_keys(a, b).map(|key| (venue.pool_manager, Tier::Key(key))).into();
+        }
+        let existing = |(tier, lookup): (Tier, Tx)| {
+            let pool = Address::from_slice(reads.raw(lookup.to?, lookup.data)?.get(12..32)?);
+            (!pool.is_zero()).then_some((pool, tier))
+        };
+        self.protocol().lookups(reads, a, b).into_iter().filter_map(existing).collect()
     }
 
     fn read(&self, reads: &Reads<'_>, listing: Listing) -> Option<Pool> {
@@ -200,14 +215,8 @@ pub fn pair_of(reads: &Reads<'_>, pool: Address) -> Option<(Address, Address)> {
 
 /// Whether a known factory made this pool.
 pub fn vouches(reads: &Reads<'_>, pool: Address, (a, b): (Address, Address)) -> bool {
-    let listed: Vec<_> =
-        reads.network.venues.iter().flat_map(|venue| venue.protocol().listed(reads, a, b)).collect();
+    let listed: Vec<_> = reads.network.venues.iter().flat_map(|venue| venue.listed(reads, a, b)).collect();
     listed.iter().any(|&(address, _)| address == pool)
-}
-
-/// Factories answer with the zero address for a pool that does not exist.
-fn existing(pool: Option<Address>, tier: Tier) -> Option<(Address, Tier)> {
-    pool.filter(|pool| !pool.is_zero()).map(|pool| (pool, tier))
 }
 
 fn ppm_of_bps(bps: U256) -> u32 {

@@ -73,9 +73,15 @@ pub enum Curve {
     Concentrated { sqrt_price_x96: U256, base: U256 },
 }
 
+impl Tier {
+    pub fn key(self) -> Option<PoolKey> {
+        if let Self::Key(key) = self { Some(key) } else { None }
+    }
+}
+
 impl Pool {
     pub fn key(&self) -> Option<PoolKey> {
-        if let Tier::Key(key) = self.tier { Some(key) } else { None }
+        self.tier.key()
     }
 
     pub fn id(&self) -> Option<B256> {

@@ -3,11 +3,18 @@
 use alloy::{
     primitives::{Address, U256},
     sol,
+    sol_types::SolCall,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Curve, Listing, Pool, Protocol, Swap, Tier, existing};
-use crate::chain::{Reads, Tx};
+use super::{
+    Curve, Hop, Listing, Path, Pool, Protocol, Swap, Tier, Trade,
+    route::{self, Routing},
+};
+use crate::{
+    chain::{CARRIED, Probe, Reads, Tx},
+    token::ETHER,
+};
 
 const FEE_PPM: u32 = 3_000;
 
@@ -17,6 +24,13 @@ sol! {
     function swapExactTokensForTokensSupportingFeeOnTransferTokens(
         uint256 amountIn, uint256 amountOutMin, address[] path, address to, uint256 deadline
     );
+    function swapExactTokensForETHSupportingFeeOnTransferTokens(
+        uint256 amountIn, uint256 amountOutMin, address[] path, address to, uint256 deadline
+    );
+    function swapExactETHForTokensSupportingFeeOnTransferTokens(
+        uint256 amountOutMin, address[] path, address to, uint256 deadline
+    );
+    function getAmountsOut(uint256 amountIn, address[] path) returns (uint256[]);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,8 +50,8 @@ impl Protocol for UniswapV2 {
         self.router
     }
 
-    fn listed(&self, reads: &Reads<'_>, a: Address, b: Address) -> Vec<(Address, Tier)> {
-        existing(reads.call(self.factory, &getPairCall { a, b }), Tier::Volatile).into_iter().collect()
+    fn lookups(&self, _: &Reads<'_>, a: Address, b: Address) -> Vec<(Tier, Tx)> {
+        vec![(Tier::Volatile, Tx::call(self.factory, &getPairCall { a, b }))]
     }
 
     fn state(&self, reads: &Reads<'_>, pool: &Listing) -> Option<(u32, Curve)> {
@@ -53,6 +67,38 @@ impl Protocol for UniswapV2 {
             deadline: U256::from(swap.deadline),
         };
         Tx::call(self.router, &call)
+    }
+}
+
+impl Routing for UniswapV2 {
+    fn quote(&self, hop: &Hop) -> Option<Probe> {
+        let call = getAmountsOutCall { amountIn: CARRIED, path: vec![hop.token_in, hop.token_out] };
+        // After the list's offset, its length and the input.
+        Some(Probe { tx: Tx::call(self.router, &call), word: 3 })
+    }
+
+    fn trade(&self, trade: &Trade<'_>) -> Tx {
+        let Path { hops, amount_in, min_out } = trade.paths[0];
+        let (path, to, deadline) = (route::tokens(hops), trade.recipient, U256::from(trade.deadline));
+        let data = match (trade.token_in, trade.token_out) {
+            (ETHER, _) => {
+                swapExactETHForTokensSupportingFeeOnTransferTokensCall::new((min_out, path, to, deadline))
+                    .abi_encode()
+            }
+            (_, ETHER) => swapExactTokensForETHSupportingFeeOnTransferTokensCall::new((
+                amount_in, min_out, path, to, deadline,
+            ))
+            .abi_encode(),
+            _ => swapExactTokensForTokensSupportingFeeOnTransferTokensCall::new((
+                amount_in, min_out, path, to, deadline,
+            ))
+            .abi_encode(),
+        };
+        Tx::raw(self.router, data)
+    }
+
+    fn splits(&self) -> bool {
+        false
     }
 }
 

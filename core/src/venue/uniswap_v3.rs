@@ -1,16 +1,16 @@
 //! Uniswap V3, through SwapRouter02.
 
 use alloy::{
-    primitives::{Address, U160, U256, aliases::U24},
+    primitives::{Address, Bytes, U160, U256, aliases::U24},
     sol,
     sol_types::SolCall,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Curve, Listing, Pool, Protocol, Swap, Tier, existing};
+use super::{Curve, Hop, Listing, Path, Pool, Protocol, Swap, Tier, Trade, route::Routing};
 use crate::{
-    chain::{Reads, Tx},
-    token::erc20,
+    chain::{CARRIED, Probe, Reads, Tx},
+    token::{ETHER, erc20},
 };
 
 /// The usual four tiers and three small ones. A factory answers with no pool for one that it has not enabled.
@@ -27,7 +27,14 @@ sol! {
         uint256 amountIn; uint256 amountOutMinimum; uint160 sqrtPriceLimitX96;
     }
     function exactInputSingle(ExactInputSingle params) returns (uint256);
+    struct ExactInput { bytes path; address recipient; uint256 amountIn; uint256 amountOutMinimum; }
+    function exactInput(ExactInput params) returns (uint256);
+    function unwrapWETH9(uint256 amountMinimum, address recipient);
+    function refundETH();
     function multicall(uint256 deadline, bytes[] data) returns (bytes[]);
+
+    struct Quoted { address tokenIn; address tokenOut; uint256 amountIn; uint24 fee; uint160 sqrtPriceLimitX96; }
+    function quoteExactInputSingle(Quoted params) returns (uint256 amountOut, uint160 sqrtPriceX96After);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +44,8 @@ pub struct UniswapV3 {
     pub factory: Address,
     pub router: Address,
     pub position_manager: Option<Address>,
+    /// QuoterV2. Without it, swaps are not routed through this venue.
+    pub quoter: Option<Address>,
 }
 
 impl Protocol for UniswapV3 {
@@ -52,11 +61,10 @@ impl Protocol for UniswapV3 {
         self.position_manager
     }
 
-    fn listed(&self, reads: &Reads<'_>, a: Address, b: Address) -> Vec<(Address, Tier)> {
-        let pool = |fee| {
-            existing(reads.call(self.factory, &getPoolCall { a, b, fee: U24::from(fee) }), Tier::Fee(fee))
-        };
-        FEES_PPM.into_iter().filter_map(pool).collect()
+    fn lookups(&self, _: &Reads<'_>, a: Address, b: Address) -> Vec<(Tier, Tx)> {
+        let lookup =
+            |fee| (Tier::Fee(fee), Tx::call(self.factory, &getPoolCall { a, b, fee: U24::from(fee) }));
+        FEES_PPM.into_iter().map(lookup).collect()
     }
 
     fn state(&self, reads: &Reads<'_>, pool: &Listing) -> Option<(u32, Curve)> {
@@ -77,6 +85,64 @@ impl Protocol for UniswapV3 {
         // This router takes a deadline only through `multicall`.
         let data = vec![exactInputSingleCall { params }.abi_encode().into()];
         Tx::call(self.router, &multicallCall { deadline: U256::from(swap.deadline), data })
+    }
+}
+
+impl Routing for UniswapV3 {
+    fn quote(&self, hop: &Hop) -> Option<Probe> {
+        let params = Quoted {
+            tokenIn: hop.token_in,
+            tokenOut: hop.token_out,
+            amountIn: CARRIED,
+            fee: tier_field(hop.tier),
+            sqrtPriceLimitX96: U160::ZERO,
+        };
+        Some(Tx::call(self.quoter?, &quoteExactInputSingleCall { params }).into())
+    }
+
+    fn trade(&self, trade: &Trade<'_>) -> Tx {
+        let data = router_calls(self.router, trade, |path, recipient| {
+            let (amount, least) = (path.amount_in, path.min_out);
+            let params = ExactInput {
+                path: packed_path(path.hops),
+                recipient,
+                amountIn: amount,
+                amountOutMinimum: least,
+            };
+            exactInputCall { params }.abi_encode()
+        });
+        Tx::call(self.router, &multicallCall { deadline: U256::from(trade.deadline), data })
+    }
+}
+
+/// What a V3 router or a fork of it is asked to do: `swap` for each path, then what native ETH needs.
+pub(super) fn router_calls(
+    router: Address,
+    trade: &Trade<'_>,
+    swap: impl Fn(&Path<'_>, Address) -> Vec<u8>,
+) -> Vec<Bytes> {
+    let unwraps = trade.token_out == ETHER;
+    let swaps = trade.paths.iter().map(|path| swap(path, if unwraps { router } else { trade.recipient }));
+    let unwrap = unwraps
+        .then(|| unwrapWETH9Call { amountMinimum: U256::ZERO, recipient: trade.recipient }.abi_encode());
+    let refund = (trade.token_in == ETHER).then(|| refundETHCall {}.abi_encode());
+    swaps.chain(unwrap).chain(refund).map(Bytes::from).collect()
+}
+
+/// The tokens, with each pool's fee or tick spacing between them.
+pub(super) fn packed_path(hops: &[Hop]) -> Bytes {
+    let mut path = hops.first().map_or_else(Vec::new, |hop| hop.token_in.to_vec());
+    for hop in hops {
+        path.extend(tier_field(hop.tier).to_be_bytes::<3>().iter().chain(&hop.token_out));
+    }
+    path.into()
+}
+
+pub(super) fn tier_field(tier: Tier) -> U24 {
+    match tier {
+        Tier::Fee(fee) => U24::saturating_from(fee),
+        Tier::Spacing(spacing) => spacing.into_raw(),
+        Tier::Volatile | Tier::Stable | Tier::Key(_) => U24::ZERO,
     }
 }
 

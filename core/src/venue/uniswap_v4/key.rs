@@ -1,4 +1,4 @@
-//! What names a V4 pool, and the calls that tell it.
+//! What names a V4 pool, and the calls that tell it or take it.
 
 use alloy::{
     primitives::{
@@ -22,6 +22,10 @@ sol! {
     /// Clanker's factory's and locker's: the first fields of structs that end in arrays, so an offset leads.
     function tokenDeploymentInfo(address token) returns (uint256 offset, address token, address hook, address locker);
     function tokenRewards(address token) returns (uint256 offset, address token, PoolKey key);
+
+    /// The quoter's.
+    struct Quoted { PoolKey key; bool zeroForOne; uint128 exactAmount; bytes hookData; }
+    function quoteExactInputSingle(Quoted params) returns (uint256 amountOut);
 }
 
 impl PoolKey {

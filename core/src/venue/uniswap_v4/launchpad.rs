@@ -2,11 +2,12 @@
 
 use alloy::primitives::Address;
 
-use super::key::{PoolKey, getPoolKeyCall, tokenDeploymentInfoCall, tokenRewardsCall};
+use super::{
+    DYNAMIC_FEE,
+    key::{PoolKey, getPoolKeyCall, tokenDeploymentInfoCall, tokenRewardsCall},
+};
 use crate::chain::Reads;
 
-/// In a key's fee: the hook sets the fee.
-const DYNAMIC_FEE: u32 = 0x80_0000;
 const CLANKER_TICK_SPACING: u16 = 200;
 
 /// The key that a Clanker factory's locker keeps for `token`. The usual one stands in until that is read,

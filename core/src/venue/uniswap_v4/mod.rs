@@ -3,41 +3,35 @@
 mod created;
 mod key;
 mod launchpad;
+mod router;
 mod state;
 
 use alloy::{
     primitives::{Address, B256, Bytes, FixedBytes, U256, aliases::U48},
     sol,
-    sol_types::SolValue,
 };
 use serde::{Deserialize, Serialize};
 
 pub use created::Created;
 pub use key::PoolKey;
 
-use super::{Curve, Listing, Pool, Protocol, Swap, Tier};
+use super::{Curve, Hop, Listing, Pool, Protocol, Swap, Tier, Trade, commands::Commands, route::Routing};
 use crate::{
-    chain::{Reads, Tx},
+    chain::{CARRIED, Probe, Reads, Tx},
     token::{ETHER, erc20},
 };
 
 /// The fees and tick spacings that Uniswap's app offers.
 const USUAL_TIERS: [(u32, u16); 4] = [(100, 1), (500, 10), (3_000, 60), (10_000, 200)];
 
-const V4_SWAP: u8 = 0x10;
-const SWAP_EXACT_IN_SINGLE: u8 = 0x06;
-const SETTLE: u8 = 0x0b;
-const TAKE: u8 = 0x0e;
-const TAKE_ALL: u8 = 0x0f;
-/// As an amount: all that the PoolManager owes.
-const OPEN_DELTA: u128 = 0;
+/// In a key's fee: the hook sets the fee.
+pub(super) const DYNAMIC_FEE: u32 = 0x80_0000;
 
 sol! {
     /// Permit2's.
     function approve(address token, address spender, uint160 amount, uint48 expiration);
 
-    struct ExactInputSingle { PoolKey key; bool zeroForOne; uint128 amountIn; uint128 minOut; bytes hookData; }
-    function execute(bytes commands, bytes[] inputs, uint256 deadline);
+    function extsload(bytes32 slot) returns (uint256);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +43,11 @@ pub struct UniswapV4 {
     /// Universal Router 2.0. From 2.1.1 on, its swaps take another field.
     pub router: Address,
     pub permit2: Address,
+    /// Without it, swaps are not routed through V4 pools.
+    pub quoter: Option<Address>,
+    /// The V2 and V3 factories whose pools the router also trades.
+    #[serde(default)]
+    pub reaches: Vec<Address>,
     #[serde(default)]
     pub clanker_factories: Vec<Address>,
 }
@@ -66,6 +65,19 @@ impl UniswapV4 {
         let call = key::poolKeysCall { idPrefix: FixedBytes::from_slice(&id[..25]) };
         reads.call(self.position_manager, &call).filter(|key| key.id() == id)
     }
+
+    /// Has Permit2 let the router take `amount`, until `expiration`.
+    pub(crate) fn permit(&self, token: Address, amount: U256, expiration: U48) -> Tx {
+        let call = approveCall { token, spender: self.router, amount: amount.saturating_to(), expiration };
+        Tx::call(self.permit2, &call)
+    }
+
+    /// The pools without a hook that two tokens may have, each with a call that reads its price.
+    pub(super) fn usual_pools(&self, a: Address, b: Address) -> Vec<(Tier, Tx)> {
+        let price =
+            |key: PoolKey| Tx::call(self.pool_manager, &extsloadCall { slot: state::start_of(&key).into() });
+        usual_keys(a, b).map(|key| (Tier::Key(key), price(key))).into()
+    }
 }
 
 impl Protocol for UniswapV4 {
@@ -81,9 +93,8 @@ impl Protocol for UniswapV4 {
         Some(self.position_manager)
     }
 
-    fn listed(&self, _: &Reads<'_>, a: Address, b: Address) -> Vec<(Address, Tier)> {
-        let keys = USUAL_TIERS.map(|(fee, spacing)| PoolKey::new(a, b, fee, spacing, Address::ZERO));
-        keys.map(|key| (self.pool_manager, Tier::Key(key))).into()
+    fn lookups(&self, _: &Reads<'_>, _: Address, _: Address) -> Vec<(Tier, Tx)> {
+        Vec::new()
     }
 
     fn state(&self, reads: &Reads<'_>, pool: &Listing) -> Option<(u32, Curve)> {
@@ -91,28 +102,15 @@ impl Protocol for UniswapV4 {
         state::read(reads, self.pool_manager, key, pool.token)
     }
 
-    /// Pays first and swaps what arrived, so that a taxed token works. A pool that runs dry returns the rest.
     fn swap(&self, pool: &Pool, swap: &Swap) -> Tx {
-        let key = pool.key().unwrap_or_else(|| PoolKey::new(pool.token, pool.base, 0, 0, Address::ZERO));
-        let exchange = ExactInputSingle {
-            key,
-            zeroForOne: swap.token_in == key.currency0,
-            amountIn: OPEN_DELTA,
-            minOut: swap.min_out.saturating_to(),
-            hookData: Bytes::new(),
-        };
-        let payer_is_user = true;
-        let steps = [
-            (SETTLE, (swap.token_in, swap.amount_in, payer_is_user).abi_encode_params()),
-            (SWAP_EXACT_IN_SINGLE, exchange.abi_encode()),
-            (TAKE, (swap.token_out, swap.recipient, OPEN_DELTA).abi_encode_params()),
-            (TAKE_ALL, (swap.token_in, U256::ZERO).abi_encode_params()),
-        ];
-        let (actions, params): (Vec<u8>, Vec<Bytes>) =
-            steps.into_iter().map(|(action, params)| (action, params.into())).unzip();
-        let inputs = vec![(Bytes::from(actions), params).abi_encode_params().into()];
-        let call = executeCall { commands: [V4_SWAP].into(), inputs, deadline: U256::from(swap.deadline) };
-        Tx::call(self.router, &call).paying(if swap.token_in == ETHER { swap.amount_in } else { U256::ZERO })
+        let funds = router::Funds { token: swap.token_in, amount: swap.amount_in, in_wallet: true };
+        let mut commands = Commands::default();
+        commands.push(
+            router::V4_SWAP,
+            router::v4_swap(funds, pool.key().as_slice(), swap.min_out, swap.recipient),
+        );
+        let value = if swap.token_in == ETHER { swap.amount_in } else { U256::ZERO };
+        commands.execute(self.router, swap.deadline).paying(value)
     }
 
     fn approvals(&self, token: Address, amount: U256) -> Vec<Tx> {
@@ -120,11 +118,30 @@ impl Protocol for UniswapV4 {
             return Vec::new();
         }
         // The swap uses up the amount, so the permit needs no expiry.
-        let permit =
-            approveCall { token, spender: self.router, amount: amount.saturating_to(), expiration: U48::MAX };
         vec![
             Tx::call(token, &erc20::approveCall { spender: self.permit2, amount }),
-            Tx::call(self.permit2, &permit),
+            self.permit(token, amount, U48::MAX),
         ]
     }
+}
+
+impl Routing for UniswapV4 {
+    fn quote(&self, hop: &Hop) -> Option<Probe> {
+        let key = hop.tier.key()?;
+        let (down, amount) = (hop.token_in == key.currency0, CARRIED.saturating_to());
+        let params = key::Quoted { key, zeroForOne: down, exactAmount: amount, hookData: Bytes::new() };
+        Some(Tx::call(self.quoter?, &key::quoteExactInputSingleCall { params }).into())
+    }
+
+    fn trade(&self, trade: &Trade<'_>) -> Tx {
+        router::commands(self.router, trade).execute(self.router, trade.deadline)
+    }
+
+    fn reaches(&self) -> &[Address] {
+        &self.reaches
+    }
+}
+
+pub(super) fn usual_keys(a: Address, b: Address) -> [PoolKey; 4] {
+    USUAL_TIERS.map(|(fee, spacing)| PoolKey::new(a, b, fee, spacing, Address::ZERO))
 }

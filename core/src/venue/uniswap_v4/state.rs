@@ -49,8 +49,7 @@ pub(super) fn read(
     token: Address,
 ) -> Option<(u32, Curve)> {
     let spacing = Some(key.tickSpacing.as_i32()).filter(|spacing| (1..=i16::MAX.into()).contains(spacing))?;
-    let start = entry(key.id().into(), U256::from(POOLS_SLOT));
-    let pool = Storage { reads, manager, start, spacing };
+    let pool = Storage { reads, manager, start: start_of(key), spacing };
     if key.hook().is_some() && pool.is_coarse() {
         // A key with a hook was not guessed, so its pool is worth reading ahead.
         pool.initialized_ticks(pool.all_words());
@@ -69,6 +68,11 @@ pub(super) fn read(
     let root = if falls { sqrt_price_x96 } else { mul_div_down(Q96, Q96, sqrt_price_x96) };
     let base = payout(root, liquidity.wrapping_to(), &pool.steps(tick, falls)?);
     Some((fee_ppm, Curve::Concentrated { sqrt_price_x96, base }))
+}
+
+/// A pool's first slot, which holds its price.
+pub(super) fn start_of(key: &PoolKey) -> U256 {
+    entry(key.id().into(), U256::from(POOLS_SLOT))
 }
 
 /// Where a range ends, as the square root of the token's price, and how liquidity changes there.

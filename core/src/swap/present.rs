@@ -1,0 +1,231 @@
+//! Turns the routes that were tried into a [`Quote`].
+
+use alloy::primitives::{Address, I256, U256};
+
+use super::{
+    Alternative, Cost, Leg, Offer, Order, Quote, RouteHop, Step, StepKind, Warning, WarningKind,
+    candidate::{Candidate, Strand, Worth},
+    funds::balance,
+    minimum::{self, Limits},
+    trial::{Fill, Trial, Tried},
+};
+use crate::{
+    amount::{Amount, BPS, Figure, share_bps, shortfall_bps},
+    chain::{Host, Reads},
+    price::{Doubt, Parity, verified_usd},
+    text::{percent, short_address},
+    token::{ETHER, Token},
+};
+
+const HIGH_IMPACT_BPS: u32 = 300;
+const SIGNIFICANT_DIGITS: u32 = 8;
+
+/// What a quote says of the tokens and the trader, whatever the route.
+pub(super) struct Facts {
+    parity: Result<Parity, Doubt>,
+    /// Of the input, the output and ETH.
+    usd: [Option<Figure>; 3],
+    held: Option<U256>,
+}
+
+pub(super) struct Presenter<'a, H> {
+    pub(super) trial: &'a Trial<'a, H>,
+    pub(super) order: &'a Order,
+    pub(super) worth: Worth,
+}
+
+impl<H: Host> Presenter<'_, H> {
+    pub(super) fn facts(&self, reads: &Reads<'_>) -> Facts {
+        let (sold, bought) = (&self.trial.atlas.token_in, &self.trial.atlas.token_out);
+        Facts {
+            parity: Parity::read(reads, sold, bought),
+            usd: [sold.address, bought.address, ETHER].map(|token| verified_usd(reads, token)),
+            held: self.order.trader.and_then(|trader| balance(reads, sold.address, trader)),
+        }
+    }
+
+    pub(super) fn legs(&self, reads: &Reads<'_>, route: &Candidate) -> Vec<Leg> {
+        let leg = |strand: &Strand| Leg {
+            share_bps: share_bps(strand.amount_in, self.trial.amount),
+            amount_in: strand.amount_in,
+            hops: (strand.hops.iter())
+                .map(|hop| RouteHop {
+                    venue: hop.venue.name().to_owned(),
+                    pool: hop.pool,
+                    pool_id: hop.tier.key().map(|key| key.id()),
+                    hook: hop.tier.key().and_then(|key| key.hook()),
+                    fee_ppm: hop.fee_ppm(reads),
+                    token_in: hop.token_in,
+                    token_out: hop.token_out,
+                    symbol_in: self.symbol(hop.token_in),
+                    symbol_out: self.symbol(hop.token_out),
+                })
+                .collect(),
+        };
+        route.strands.iter().map(leg).collect()
+    }
+
+    /// `losers` are best first.
+    pub(super) fn quote(&self, reads: &Reads<'_>, route: &Candidate, fill: &Fill, losers: &[Tried]) -> Quote {
+        let (trial, facts, slippage) = (self.trial, self.facts(reads), self.order.slippage);
+        let (sold, bought) =
+            (trial.atlas.token_in.amount(trial.amount), trial.atlas.token_out.amount(fill.received));
+        let legs = self.legs(reads, route);
+        let is_wrap = legs.is_empty();
+        let parity = facts.parity.as_ref().ok().filter(|_| !is_wrap);
+        let oracle = parity
+            .and_then(|it| minimum::oracle_check(it, sold.units, bought.units, fee_bps(&legs), slippage));
+        let min_out =
+            if is_wrap { sold.units } else { minimum::min_out(bought.units, slippage, oracle.as_ref()) };
+        let [usd_in, usd_out, usd_cost] =
+            [(&sold, 0), (&bought, 1), (&Amount::ether(fill.cost.wei), 2)].map(|(amount, index)| {
+                Some((amount.figure() * facts.usd[index]?).significant(SIGNIFICANT_DIGITS))
+            });
+
+        let mut quote = Quote {
+            token_in: trial.atlas.token_in.clone(),
+            token_out: trial.atlas.token_out.clone(),
+            amount_in: sold.units,
+            amount_out: bought.units,
+            min_out,
+            slippage,
+            rate: bought
+                .figure()
+                .checked_div(sold.figure())
+                .unwrap_or(Figure::ZERO)
+                .significant(SIGNIFICANT_DIGITS),
+            usd_in,
+            usd_out,
+            route: legs,
+            price_impact_bps: fill.impact_bps,
+            tax_bps: fill.measured.map(|_| shortfall_bps(fill.received, route.amount_out())),
+            cost: Cost { usd: usd_cost, ..fill.cost.clone() },
+            oracle,
+            alternatives: losers.iter().map(|loser| self.alternative(reads, loser, fill)).collect(),
+            simulated: fill.measured.is_some(),
+            warnings: Vec::new(),
+            offer: self
+                .order
+                .trader
+                .filter(|_| min_out <= fill.received)
+                .map(|_| self.offer(route, fill, min_out)),
+            chain_id: trial.chain.id(),
+            block: reads.block,
+        };
+        quote.warnings = warnings(&quote, &facts, fill, self.worth);
+        quote
+    }
+
+    fn offer(&self, route: &Candidate, fill: &Fill, min_out: U256) -> Offer {
+        let trial = self.trial;
+        let (token_in, token_out) = (trial.atlas.token_in.clone(), trial.atlas.token_out.clone());
+        let Limits { minimums, least_balance } = minimum::limits(trial.atlas, route, fill, min_out);
+        let swap = Step {
+            kind: StepKind::Swap,
+            summary: format!(
+                "Swap {} for at least {}",
+                token_in.amount(trial.amount),
+                token_out.amount(min_out)
+            ),
+            tx: trial.swap(route, &minimums, trial.trader, least_balance),
+            gas_limit: fill.gas_limit,
+        };
+        Offer {
+            chain_id: trial.chain.id(),
+            trader: trial.trader,
+            token_in,
+            token_out,
+            amount_in: trial.amount,
+            min_out,
+            deadline: trial.deadline(),
+            fees: trial.fees,
+            steps: fill.approvals.iter().cloned().chain([swap]).collect(),
+        }
+    }
+
+    fn alternative(&self, reads: &Reads<'_>, loser: &Tried, winner: &Fill) -> Alternative {
+        let reason = match &loser.result {
+            Ok(fill) if fill.received < winner.received => {
+                format!("pays {} less", self.trial.atlas.token_out.amount(winner.received - fill.received))
+            }
+            Ok(fill) if fill.cost.wei > winner.cost.wei => "costs more in gas than it gains".into(),
+            Ok(_) => "pays the same".into(),
+            Err(failure) => failure.clone(),
+        };
+        let fill = loser.result.as_ref().ok();
+        let (amount_out, gas) = (fill.map(|fill| fill.received), fill.map(|fill| fill.cost.gas));
+        Alternative { route: self.legs(reads, &loser.route), amount_out, gas, reason }
+    }
+
+    fn symbol(&self, address: Address) -> String {
+        let (atlas, ether) = (self.trial.atlas, Token::ether());
+        let mut read = [&ether, &atlas.token_in, &atlas.token_out].into_iter().chain(&atlas.bases);
+        let listed = self.trial.chain.network().known(address).map(|known| &known.symbol);
+        let symbol = listed.or_else(|| Some(&read.find(|token| token.address == address)?.symbol));
+        symbol.cloned().unwrap_or_else(|| short_address(address))
+    }
+}
+
+/// The pools' fees along a route, as a share of the whole input, rounded up.
+fn fee_bps(legs: &[Leg]) -> u32 {
+    let ppm = |leg: &Leg| leg.hops.iter().filter_map(|hop| hop.fee_ppm).map(u64::from).sum::<u64>();
+    let weighted: u64 = legs.iter().map(|leg| ppm(leg) * u64::from(leg.share_bps)).sum();
+    weighted.div_ceil(100 * u64::from(BPS)).try_into().unwrap_or(u32::MAX)
+}
+
+fn warnings(quote: &Quote, facts: &Facts, fill: &Fill, worth: Worth) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let mut warn = |kind, message: String| warnings.push(Warning { kind, message });
+    let sold = |units| quote.token_in.amount(units);
+    if let Some(oracle) = quote.oracle.as_ref().filter(|_| quote.min_out > quote.amount_out) {
+        let gap = percent(shortfall_bps(quote.amount_out, oracle.fair_out));
+        warn(
+            WarningKind::BelowOracle,
+            format!(
+                "The pools pay {gap} less than Chainlink's rate, which is more than fees and the slippage allow, so this swap \
+             would revert. Swap less, wait, or raise the slippage if you accept the loss."
+            ),
+        );
+    }
+    if let Some(bps) = quote.price_impact_bps.filter(|&bps| bps >= HIGH_IMPACT_BPS) {
+        warn(
+            WarningKind::HighImpact,
+            format!("This swap loses {} by moving the price. A smaller one would lose less.", percent(bps)),
+        );
+    }
+    if let Some(bps @ 1..) = quote.tax_bps {
+        warn(
+            WarningKind::Taxed,
+            format!("A token's tax takes {} of this swap. The quote is what is left.", percent(bps)),
+        );
+    }
+    if let Some(extra) = fill
+        .measured
+        .map(|it| it.spent.saturating_sub(quote.amount_in))
+        .filter(|it| share_bps(*it, quote.amount_in) > 0)
+    {
+        warn(
+            WarningKind::Taxed,
+            format!("The token takes another {} from the wallet, on top of the amount.", sold(extra)),
+        );
+    }
+    if let Some(doubt) =
+        facts.parity.as_ref().err().filter(|&doubt| *doubt != Doubt::NoFeed && !quote.route.is_empty())
+    {
+        warn(WarningKind::NoOracle, format!("The minimum could not be held against an oracle. {doubt}"));
+    }
+    if !quote.simulated {
+        warn(
+            WarningKind::NotSimulated,
+            "This swap could not be run in advance, so the quote leaves out any tax that a token takes."
+                .into(),
+        );
+    }
+    if let Some(held) = facts.held.filter(|&held| held < quote.amount_in) {
+        warn(WarningKind::ShortBalance, format!("The wallet holds only {}.", sold(held)));
+    }
+    if fill.net(worth) < I256::ZERO {
+        warn(WarningKind::CostExceedsOutput, "Gas costs more than this swap gives.".into());
+    }
+    warnings
+}

@@ -1,0 +1,49 @@
+//! Asks the venues' quoters, many pools and sizes at a time.
+
+use alloy::primitives::U256;
+use serde_json::json;
+
+use super::{Fees, candidate::Strand};
+use crate::{
+    chain::{Answer, Budget, Chain, ChainError, Host, Relay},
+    venue::Hop,
+};
+
+/// A pool with no liquidity can use any amount of gas to say so. This crosses about a hundred ticks.
+const QUOTES: Budget = Budget { gas_each: 3_000_000, probes_per_call: 100 };
+
+/// An amount to carry through stages, in each of which the best pool's output goes on.
+pub(super) type Question<'a> = (U256, Vec<&'a [Hop]>);
+
+/// For each question, an answer for each of its pools in order.
+pub(super) async fn ask<H: Host>(
+    chain: &Chain<'_, H>,
+    fees: Fees,
+    questions: &[Question<'_>],
+) -> Result<Vec<Vec<Option<Answer>>>, ChainError> {
+    let network = chain.network();
+    let relay = |(amount, stages): &Question<'_>| Relay {
+        amount: *amount,
+        stages: stages.iter().map(|hops| hops.iter().filter_map(Hop::quote).collect()).collect(),
+    };
+    let mut hops = questions.iter().flat_map(|(_, stages)| stages).copied().flatten();
+    // A gas price needs a sender who could pay it.
+    let sender = if hops.any(|hop| hop.taxes_tips(network)) { fees.paid_by(network.weth) } else { json!({}) };
+    chain.probe(&questions.iter().map(relay).collect::<Vec<_>>(), QUOTES, &sender).await
+}
+
+/// What each path pays for its amount, if it can take all of it.
+pub(super) async fn follow<H: Host>(
+    chain: &Chain<'_, H>,
+    fees: Fees,
+    paths: &[(U256, &[Hop])],
+) -> Result<Vec<Option<Strand>>, ChainError> {
+    let questions: Vec<_> = paths.iter().map(|&(amount, hops)| (amount, hops.chunks(1).collect())).collect();
+    let strand = |(&(amount, hops), answers): (&(U256, &[Hop]), Vec<Option<Answer>>)| {
+        let mut steps = hops.iter().zip(answers);
+        steps.try_fold(Strand::start(amount), |so_far, (hop, answer)| {
+            so_far.through(hop, so_far.amount_out, answer?)
+        })
+    };
+    Ok(paths.iter().zip(ask(chain, fees, &questions).await?).map(strand).collect())
+}
