@@ -77,6 +77,12 @@ impl Connection {
         expect_context()
     }
 
+    /// A client of the endpoints in use, or why there is none. `None` until they are known.
+    pub(crate) fn rpc(self) -> Option<Result<Rpc<BrowserHost>, String>> {
+        let urls = self.rpc_urls.get()?.map_err(|error| error.to_string());
+        Some(urls.and_then(|urls| client(urls).map_err(|error| error.to_string())))
+    }
+
     pub(crate) fn load_config(self) {
         self.config.set(None);
         spawn_local(async move { self.config.set(Some(fetch_config().await.map_err(|_| ConfigError))) });
@@ -122,9 +128,12 @@ pub(crate) struct Head {
     pub(crate) block: u64,
 }
 
+fn client(rpc_urls: Vec<String>) -> Result<Rpc<BrowserHost>, ChainError> {
+    Rpc::new(BrowserHost, &Network { rpc_urls, ..Network::default() })
+}
+
 pub(crate) async fn probe(rpc_urls: Vec<String>) -> Result<Head, ChainError> {
-    let network = Network { rpc_urls, ..Network::default() };
-    let rpc = Rpc::new(BrowserHost, &network)?;
+    let rpc = client(rpc_urls)?;
     let chain = rpc.pin(None).await?;
     Ok(Head { chain: ChainStatus::of(chain.id()), block: chain.block().number })
 }

@@ -10,6 +10,7 @@ mod pages;
 mod shell;
 mod simulator;
 mod storage;
+mod task;
 mod ui;
 mod wallet;
 
@@ -22,7 +23,7 @@ use leptos_router::{
 use crate::{
     connection::Connection,
     on_demand::on_demand,
-    pages::{HomePage, NotFoundPage, TokenPage},
+    pages::{ApprovalsPage, HomePage, NotFoundPage, TokenPage},
     shell::Shell,
 };
 
@@ -40,9 +41,10 @@ fn App() -> impl IntoView {
     view! {
         <Router>
             <Shell>
-                <FlatRoutes fallback=on_demand!(missing, NotFoundPage())>
+                <FlatRoutes fallback=NotFoundPage>
                     <Route path=path!("/") view=HomePage />
                     <Route path=path!("/token/:address") view=TokenPage />
+                    <Route path=path!("/approvals") view=on_demand!(approvals, ApprovalsPage()) />
                 </FlatRoutes>
             </Shell>
         </Router>

@@ -2,6 +2,7 @@
 import { test as base, expect } from "@playwright/test";
 
 import { appUrl } from "../support/stack";
+import { Approvals } from "./pages/approvals";
 import { Network } from "./pages/network";
 import { Report } from "./pages/report";
 import { Shell } from "./pages/shell";
@@ -9,6 +10,7 @@ import { Shell } from "./pages/shell";
 interface Fixtures {
   shell: Shell;
   report: Report;
+  approvals: Approvals;
   network: Network;
   /** Errors that a test causes on purpose. */
   expectedErrors: RegExp | undefined;
@@ -18,6 +20,7 @@ interface Fixtures {
 export const test = base.extend<Fixtures>({
   shell: ({ page }, use) => use(new Shell(page)),
   report: ({ page }, use) => use(new Report(page)),
+  approvals: ({ page }, use) => use(new Approvals(page)),
   network: ({ context }, use) => use(new Network(context)),
   expectedErrors: [undefined, { option: true }],
   watchdog: [

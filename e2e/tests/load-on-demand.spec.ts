@@ -1,6 +1,6 @@
 import { expect, test } from "./fixtures";
 
-const PAGE = "/missing";
+const PAGE = "/approvals";
 const CHUNK = /\/pkg\/[0-9a-f]{16}\/\w+\.wasm$/;
 const isChunk = (url: URL) => CHUNK.test(url.pathname);
 const NOT_LOADED = "could not be loaded";

@@ -2,6 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 
 import { expect, test } from "./fixtures";
+import { Approvals } from "./pages/approvals";
 import type { Network } from "./pages/network";
 import type { Report } from "./pages/report";
 import type { Shell } from "./pages/shell";
@@ -42,6 +43,15 @@ const STATES: Record<string, Visit> = {
   "a failed check": async ({ page, report }) => {
     await page.goto(`/token/0x${"12".repeat(20)}`);
     await report.finished();
+  },
+  "approvals, before a wallet": async ({ page }) => {
+    await page.goto("/approvals");
+    await expect(page.getByRole("button", { name: "Connect a wallet" })).toBeVisible();
+  },
+  "a wallet's approvals": async ({ page }) => {
+    const approvals = new Approvals(page);
+    await approvals.connect(await Approvals.account());
+    await approvals.coverage.getByText(/\d+ spenders/).click();
   },
   "a missing page": async ({ page, shell }) => {
     await page.goto("/missing");

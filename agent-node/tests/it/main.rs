@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod allowances;
 mod b20;
 mod blocks;
 mod cli;

@@ -46,9 +46,12 @@ pub(crate) fn Shell(children: Children) -> impl IntoView {
         </header>
         <main id="main" tabindex="-1" node_ref=main>{children()}</main>
         <footer class="colophon">
-            <p class="container">
-                "A report describes one block, one pool and one trade size. It is evidence, never a promise."
-            </p>
+            <div class="container">
+                <p>"A report describes one block, one pool and one trade size. It is evidence, never a promise."</p>
+                <nav aria-label="Tools">
+                    <a href="/approvals">"Approvals"</a>
+                </nav>
+            </div>
         </footer>
         <ChainBanner />
         <SettingsDialog settings />

@@ -22,6 +22,12 @@ impl Settings {
     pub(crate) fn open(self) {
         self.0.get_untracked().map(|dialog| dialog.show_modal());
     }
+
+    /// For beside a failure of the endpoint.
+    pub(crate) fn button(self) -> AnyView {
+        view! { <button type="button" class="button" on:click=move |_| self.open()>"Change the RPC URL"</button> }
+            .into_any()
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,10 @@
 //! Values that came from the chain.
 
 use alloy::primitives::Address;
+use capo_core::text::grouped;
 use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+use web_sys::js_sys::Date;
 
 use super::Icon;
 use crate::links;
@@ -29,6 +32,17 @@ pub(crate) fn Fact(#[prop(into)] label: String, children: Children) -> impl Into
 pub(crate) fn Account(address: Address, chain_id: u64) -> impl IntoView {
     let href = links::explorer(chain_id, "address", address);
     view! { <ExplorerLink href><code>{address.to_string()}</code></ExplorerLink> }.into_any()
+}
+
+#[component]
+pub(crate) fn BlockLink(number: u64, chain_id: u64) -> impl IntoView {
+    let href = links::explorer(chain_id, "block", number);
+    view! { <ExplorerLink href>{grouped(&number.to_string())}</ExplorerLink> }.into_any()
+}
+
+pub(crate) fn local_time(unix_seconds: u64) -> String {
+    let date = Date::new(&(unix_seconds.saturating_mul(1_000) as f64).into());
+    date.to_locale_string("default", &JsValue::UNDEFINED).into()
 }
 
 /// A link that opens in a new tab or, on a chain with no explorer, just its text.

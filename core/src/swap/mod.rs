@@ -1,5 +1,6 @@
 //! Swaps that the user signs: the best route, simulated from their address, and the transactions for it.
 
+pub mod allowances;
 mod approvals;
 mod atlas;
 mod candidate;

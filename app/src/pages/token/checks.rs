@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::run::Run;
 use crate::{
     links,
-    ui::{Card, ExplorerLink, Fact, Foreign, Icon, Skeleton, Tone},
+    ui::{Card, CheckRow, ExplorerLink, Fact, Foreign, Skeleton, standing},
 };
 
 #[component]
@@ -47,37 +47,13 @@ fn gaps(report: &Report) -> Vec<AnyView> {
 /// `checks` share one status and one summary.
 fn row(id: String, title: String, checks: &[&Check], chain_id: u64) -> AnyView {
     let Some(check) = checks.first() else { return ().into_any() };
-    let (tone, status) = match check.status {
-        Status::Pending => (Tone::Busy, "Running"),
-        Status::Pass => (Tone::Good, "Passed"),
-        Status::Warn => (Tone::Caution, "Warning"),
-        Status::Fail => (Tone::Bad, "Failed"),
-        Status::Unknown => (Tone::Unknown, "Unknown"),
-    };
     let summary = match check.status {
         Status::Pending => view! { <Skeleton /> }.into_any(),
         _ => view! { <Foreign text=check.summary.clone() /> }.into_any(),
     };
-    let answer = view! {
-        <Icon name=tone.name() />
-        <h3>{title}</h3>
-        <span class="status">{status}</span>
-        <span class="check-summary">{summary}</span>
-    };
     let evidence = checks.iter().flat_map(|check| check.evidence.clone());
-    let facts: Vec<_> = evidence.map(|evidence| fact(evidence, chain_id)).collect();
-    let body = if facts.is_empty() {
-        view! { <div class="check-answer">{answer}</div> }.into_any()
-    } else {
-        view! {
-            <details>
-                <summary class="check-answer">{answer}<Icon name="chevron" /></summary>
-                <dl class="evidence">{facts}</dl>
-            </details>
-        }
-        .into_any()
-    };
-    view! { <li class="check" data-check=id data-tone=tone.name()>{body}</li> }.into_any()
+    let evidence = evidence.map(|evidence| fact(evidence, chain_id).into_any()).collect();
+    view! { <CheckRow id title standing=standing(check.status) evidence>{summary}</CheckRow> }.into_any()
 }
 
 fn fact(Evidence { label, value, address }: Evidence, chain_id: u64) -> impl IntoView {

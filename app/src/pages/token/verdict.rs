@@ -9,15 +9,8 @@ use super::{
 };
 use crate::{
     shell::Settings,
-    ui::{Foreign, Icon, Tone},
+    ui::{Panel, Statement, Tone},
 };
-
-#[derive(Clone, PartialEq)]
-struct Statement {
-    tone: Tone,
-    title: &'static str,
-    sentence: String,
-}
 
 #[component]
 pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
@@ -35,13 +28,6 @@ pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
                 .into(),
         },
     });
-    let words = move || {
-        let Statement { tone, title, sentence } = statement.get();
-        view! {
-            <h2><Icon name=tone.name() />{title}</h2>
-            <p><Foreign text=sentence /></p>
-        }
-    };
 
     let score = run.select(|report| (report.verdict != Verdict::Unknown).then_some(report.score));
     let progress = run.select(|report| {
@@ -58,20 +44,11 @@ pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
             .flatten()
             .map(|score| view! { <Gauge label="Safety score" value=score.into() most=100 /> })
             .into_any(),
-        Phase::Halted(Halt::Endpoint(_)) => {
-            let open = move |_| settings.open();
-            view! { <button type="button" class="button" on:click=open>"Change the RPC URL"</button> }
-                .into_any()
-        }
+        Phase::Halted(Halt::Endpoint(_)) => settings.button(),
         Phase::Halted(_) => ().into_any(),
     };
 
-    view! {
-        <section class="verdict" aria-label="Verdict" data-tone=move || statement.read().tone.name()>
-            <div class="verdict-words" role="status">{words}</div>
-            {aside}
-        </section>
-    }
+    view! { <Panel label="Verdict" statement>{aside}</Panel> }
 }
 
 fn explain(halt: Halt) -> Statement {
