@@ -1,9 +1,10 @@
 //! Why a command gave no answer, and the exit code for that.
 
-use std::process::ExitCode;
+use std::{io, path::PathBuf, process::ExitCode};
 
 use capo_core::{
     chain::ChainError,
+    notary::{AttestError, FileError, HashError},
     price::PriceError,
     safety::{SizeError, VetError},
     swap::{QuoteError, SlippageError},
@@ -11,6 +12,7 @@ use capo_core::{
 };
 use serde_json::{Value, json};
 
+use super::attest::KeyError;
 use crate::config::ConfigError;
 
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +35,18 @@ pub(super) enum Failure {
     Wallet(#[from] NotAWallet),
     #[error(transparent)]
     Quote(#[from] QuoteError),
+    #[error(transparent)]
+    Hash(#[from] HashError),
+    #[error(transparent)]
+    Key(#[from] KeyError),
+    #[error(transparent)]
+    Attest(#[from] AttestError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("Cannot read {}: {source}. Give the path of a saved attestation.", .path.display())]
+    Unreadable { path: PathBuf, source: io::Error },
+    #[error("--json and --markdown are two forms of one answer. Give only one.")]
+    TwoFormats,
     #[error("Cannot set up HTTPS: {0}. Check that the system's root certificates are installed.")]
     Client(#[from] reqwest::Error),
     #[error("Cannot write the answer as JSON: {0}.")]
@@ -44,6 +58,8 @@ impl Failure {
         match self {
             Self::Config(_) | Self::Input(_) | Self::Size(_) | Self::Lookup(_) => true,
             Self::Slippage(_) | Self::Wallet(_) => true,
+            Self::Hash(_) | Self::Key(_) | Self::File(_) | Self::Unreadable { .. } | Self::TwoFormats => true,
+            Self::Attest(_) => false,
             Self::Quote(error) => error.is_bad_input(),
             Self::Chain(error) => error.is_bad_input(),
             Self::Unpriced(_) | Self::Client(_) | Self::Json(_) => false,
@@ -56,7 +72,14 @@ impl Failure {
 
     pub(super) fn to_json(&self) -> Value {
         let kind = if self.is_bad_input() { "badInput" } else { "noAnswer" };
-        json!({ "error": { "kind": kind, "message": self.to_string() } })
+        let mut error = json!({ "kind": kind, "message": self.to_string() });
+        match self {
+            Self::Attest(AttestError::Pending) => error["transaction"] = "pending".into(),
+            Self::Attest(AttestError::Reverted { .. }) => error["transaction"] = "reverted".into(),
+            Self::Attest(AttestError::Unknown) => error["transaction"] = "unknown".into(),
+            _ => {}
+        }
+        json!({ "error": error })
     }
 }
 

@@ -1,8 +1,10 @@
 //! The `capo` command.
 
+mod attest;
 mod failure;
 mod quote;
 mod render;
+mod verify;
 
 use std::{
     io::{self, Write},
@@ -13,7 +15,7 @@ use std::{
 use capo_core::{
     chain::Rpc,
     network::Network,
-    price,
+    price, report,
     safety::{self, Size},
     token::Subject,
 };
@@ -57,6 +59,10 @@ enum Command {
     Price(Target),
     /// Find the best way to swap, and what it would really give
     Quote(quote::Arguments),
+    /// Show what a transaction swapped, and whether that was fair
+    Attest(attest::Arguments),
+    /// Check a saved attestation's hash and signature, and recompute it from the chain
+    Verify(verify::Arguments),
 }
 
 #[derive(Debug, Args)]
@@ -106,6 +112,12 @@ impl Cli {
                 self.present(&report, render::price)
             }
             Command::Quote(arguments) => self.present(&arguments.answer(&rpc).await?, quote::render),
+            Command::Attest(arguments) if arguments.markdown && self.json => Err(Failure::TwoFormats),
+            Command::Attest(arguments) => {
+                let render = if arguments.markdown { report::markdown } else { attest::render };
+                self.present(&arguments.answer(&rpc).await?, render)
+            }
+            Command::Verify(arguments) => self.present(&arguments.answer(&rpc).await?, verify::render),
         }
     }
 

@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use capo_core::{
     amount::{Amount, Figure},
     chain::BlockRef,
-    network::{BASE_CHAIN_ID, DEMO_CHAIN_ID},
+    network::chain_name,
     price::{Price, PriceReport},
     safety::{Check, Evidence, Finding, Report, RoundTrip, Severity, Status, Verdict, Witness},
     text::percent,
@@ -13,9 +13,9 @@ use capo_core::{
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
-const GREEN: Style = AnsiColor::Green.on_default().bold();
+pub(super) const GREEN: Style = AnsiColor::Green.on_default().bold();
 pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
-const RED: Style = AnsiColor::Red.on_default().bold();
+pub(super) const RED: Style = AnsiColor::Red.on_default().bold();
 
 pub(super) fn vet(report: &Report) -> String {
     let mut paragraphs = vec![identity(&report.token, report.via_pool.as_deref()), verdict(report)];
@@ -92,15 +92,19 @@ fn finding(finding: &Finding) -> String {
     lines.join("\n")
 }
 
-fn check(check: &Check) -> String {
-    let (style, label) = match check.status {
+pub(super) fn status(status: Status) -> String {
+    let (style, label) = match status {
         Status::Pass => (GREEN, "pass   "),
         Status::Warn => (YELLOW, "warn   "),
         Status::Fail => (RED, "fail   "),
         Status::Pending | Status::Unknown => (DIM, "unknown"),
     };
+    paint(style, label)
+}
+
+fn check(check: &Check) -> String {
     let mut lines =
-        vec![format!("  {}  {}: {}", paint(style, label), paint(BOLD, &check.title), check.summary)];
+        vec![format!("  {}  {}: {}", status(check.status), paint(BOLD, &check.title), check.summary)];
     lines.extend(check.evidence.iter().map(|Evidence { label, value, address }| {
         let address = address.map(|address| address.to_string()).filter(|address| address != value);
         let line = format!("{label}: {value}  {}", address.unwrap_or_default());
@@ -110,11 +114,7 @@ fn check(check: &Check) -> String {
 }
 
 pub(super) fn provenance(chain_id: u64, block: BlockRef) -> String {
-    let chain = match chain_id {
-        BASE_CHAIN_ID => "Base".into(),
-        DEMO_CHAIN_ID => "the demo chain".into(),
-        other => format!("chain {other}"),
-    };
+    let chain = chain_name(chain_id);
     paint(DIM, &format!("Read at block {} of {chain}, {}", block.number, block.hash))
 }
 

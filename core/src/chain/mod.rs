@@ -12,6 +12,7 @@ mod logs;
 mod pinned;
 mod probe;
 mod reads;
+mod receipt;
 mod refusal;
 mod rpc;
 mod simulate;
@@ -28,6 +29,7 @@ pub use pinned::Chain;
 pub(crate) use probe::{Answer, Budget, CARRIED, Probe, Program, Relay};
 pub(crate) use reads::Missing;
 pub use reads::Reads;
+pub(crate) use receipt::{Lookup, Outline, Receipt};
 pub use rpc::{Call, Reply, Rpc};
 pub(crate) use simulate::Simulated;
 #[cfg(feature = "simulate")]

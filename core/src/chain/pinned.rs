@@ -16,6 +16,8 @@ pub struct Chain<'a, H> {
     head_age: Option<u64>,
     /// See [`Rpc::scout`].
     is_scout: bool,
+    /// Whether its reads are [`Call::brief`].
+    pub(super) brief: bool,
     pub(super) memo: Mutex<Memo>,
 }
 
@@ -32,7 +34,8 @@ impl<H: Host> Rpc<H> {
             _ => {}
         }
         let (id, endpoint) = self.chain.get().cloned().ok_or(ChainError::NoEndpoint)?;
-        let chain = Chain { rpc: self, id, header, head_age, is_scout: false, memo: Mutex::default() };
+        let chain =
+            Chain { rpc: self, id, header, head_age, is_scout: false, brief: false, memo: Mutex::default() };
         if ![BASE_CHAIN_ID, DEMO_CHAIN_ID].contains(&id) && !chain.has_base_addresses().await? {
             return Err(ChainError::WrongChain { endpoint, found: id, expected: BASE_CHAIN_ID });
         }
@@ -43,7 +46,22 @@ impl<H: Host> Rpc<H> {
     /// place to look, and never evidence.
     pub(crate) fn scout(&self) -> Chain<'_, H> {
         let header = Header::default();
-        Chain { rpc: self, id: 0, header, head_age: None, is_scout: true, memo: Mutex::default() }
+        Chain {
+            rpc: self,
+            id: 0,
+            header,
+            head_age: None,
+            is_scout: true,
+            brief: false,
+            memo: Mutex::default(),
+        }
+    }
+
+    /// The chain at a block that a receipt names, whatever chain that is. It takes no round trip, and its reads
+    /// give up early, since endpoints forget old state.
+    pub(crate) fn revisit(&self, id: u64, BlockRef { number, hash, timestamp }: BlockRef) -> Chain<'_, H> {
+        let header = Header { number, hash, timestamp, ..Header::default() };
+        Chain { id, header, is_scout: false, brief: true, ..self.scout() }
     }
 
     async fn header(&self, block: Value) -> Result<Header, ChainError> {

@@ -140,7 +140,8 @@ impl<H: Host> Chain<'_, H> {
     pub(crate) async fn fetch(&self, Missing(missing): Missing) -> Result<(), ChainError> {
         let mut bundles = bundle(missing);
         while !bundles.is_empty() {
-            let calls: Vec<Call> = bundles.iter().map(|bundle| self.encode(bundle)).collect();
+            let mut calls: Vec<Call> = bundles.iter().map(|bundle| self.encode(bundle)).collect();
+            calls.iter_mut().for_each(|call| call.brief = self.brief);
             let replies = self.rpc.send(&calls).await;
             let mut singly = Vec::new();
             for (bundle, reply) in bundles.into_iter().zip(replies) {

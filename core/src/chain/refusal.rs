@@ -58,7 +58,7 @@ impl Refusal {
         Self::passing("does not have the block yet")
     }
 
-    fn throttled() -> Self {
+    pub(super) fn throttled() -> Self {
         Self::passing("is limiting the rate of requests")
     }
 

@@ -35,17 +35,24 @@ pub struct Call {
     pub params: Value,
     /// Names what the call relies on, if endpoints may lack it.
     optional: Option<&'static str>,
+    pub(super) brief: bool,
 }
 
 impl Call {
     pub fn new(method: &'static str, params: Value) -> Self {
-        Self { method, params, optional: None }
+        Self { method, params, optional: None, brief: false }
     }
 
     /// Marks a call that probes `feature` and never has an empty answer. An endpoint that declines it, or
     /// ignores the feature and so returns nothing, is not asked for that feature again.
     pub fn relying_on(self, feature: &'static str) -> Self {
         Self { optional: Some(feature), ..self }
+    }
+
+    /// Marks a call that the caller can do without. `null` is then an answer, once every endpoint has given it,
+    /// and only throttling is waited out.
+    pub fn brief(self) -> Self {
+        Self { brief: true, ..self }
     }
 
     fn feature(&self) -> &'static str {
@@ -228,14 +235,23 @@ impl Errand<'_> {
             (outcome, _) => outcome,
         };
         self.done = matches!(outcome, Ok(_) | Err(Refusal::Reverted(_)));
+        let hasty = self.call.brief && outcome.as_ref().err() != Some(&Refusal::throttled());
         let failures = &mut self.failures[index];
         self.result = match outcome {
             Ok(value) => Ok(value),
             Err(Refusal::Reverted(data)) => Err(ChainError::Reverted(data)),
             Err(Refusal::BatchTooLarge(_)) => return,
+            Err(refusal) if hasty && refusal == Refusal::behind() => {
+                *failures = PATIENCE;
+                Ok(Value::Null)
+            }
             Err(Refusal::Passing { cause, weight }) => {
                 // A throttled endpoint that serves part of each burst will get through the rest.
-                *failures = if others_succeeded { 1 } else { *failures + weight };
+                *failures = match hasty {
+                    true => *failures + PATIENCE / 2,
+                    false if others_succeeded => 1,
+                    false => *failures + weight,
+                };
                 Err(ChainError::Unavailable { endpoint: endpoint.name(), cause })
             }
             Err(Refusal::Unsupported(message)) => {

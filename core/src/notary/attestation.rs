@@ -91,6 +91,7 @@ pub struct Fill {
     /// Usually the trader. `None` for ETH whose payee the chain does not show.
     pub recipient: Option<Address>,
     /// The nearest that the logs come to an amount that they do not show, such as the ETH that was wrapped.
+    /// `None` where they do show it.
     #[serde(with = "decimal_string::optional")]
     pub seen_in: Option<U256>,
     #[serde(with = "decimal_string::optional")]

@@ -55,6 +55,9 @@ impl Attestation {
 
     /// Whole tokens received for each one paid. An amount that the chain does not show counts as seen.
     pub fn rate(&self, fill: &Fill) -> Option<Figure> {
+        if fill.shared && fill.amount_in.zip(fill.amount_out).is_none() {
+            return None;
+        }
         let received = self.figure(fill.token_out, fill.amount_out.or(fill.seen_out)?)?;
         received.checked_div(self.figure(fill.token_in, fill.traded()?)?)
     }
@@ -105,7 +108,7 @@ impl Attestation {
             bps => percent(bps),
         };
         let amount = format!("{} ({share})", self.amount(difference.token, difference.amount));
-        let account = difference.account.map(short_address).unwrap_or_default();
+        let account = difference.account.map_or_else(|| "an account that no log names".into(), short_address);
         match difference.kind {
             DifferenceKind::Tax => format!("The token took {amount} as a tax, to {account}."),
             DifferenceKind::Fee => format!("{amount} went to {account} as a fee."),
@@ -122,7 +125,9 @@ impl Attestation {
             }
             DifferenceKind::Rounding => format!("{amount} was lost to the token's rounding."),
             DifferenceKind::Unexplained => {
-                format!("The amounts at {account} differ by {amount}, which no log explains.")
+                format!(
+                    "{amount} is unexplained: what {account} took and gave is not what the logs account for."
+                )
             }
         }
     }

@@ -3,6 +3,7 @@
 mod aero;
 mod aerodrome;
 mod commands;
+mod event;
 mod pool;
 mod route;
 mod slipstream;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use aero::{Aero, InsufficientGasForCall};
 pub use aerodrome::Aerodrome;
+pub use event::{Dialect, SwapEvent};
 pub use pool::{Curve, Pool, Tier, V4Swap};
 pub use route::{Hop, Path, Trade, router_for};
 pub use slipstream::Slipstream;
@@ -214,9 +216,20 @@ pub fn pair_of(reads: &Reads<'_>, pool: Address) -> Option<(Address, Address)> {
 }
 
 /// Whether a known factory made this pool.
-pub fn vouches(reads: &Reads<'_>, pool: Address, (a, b): (Address, Address)) -> bool {
-    let listed: Vec<_> = reads.network.venues.iter().flat_map(|venue| venue.listed(reads, a, b)).collect();
-    listed.iter().any(|&(address, _)| address == pool)
+pub fn vouches(reads: &Reads<'_>, pool: Address, pair: (Address, Address)) -> bool {
+    maker_of(reads, pool, pair).is_some()
+}
+
+/// The venue whose factory lists this pool for the two tokens.
+pub fn maker_of<'a>(reads: &Reads<'a>, pool: Address, (a, b): (Address, Address)) -> Option<&'a Venue> {
+    let mut maker = None;
+    // Every venue is asked, so that all share one round trip.
+    for venue in &reads.network.venues {
+        if venue.listed(reads, a, b).iter().any(|&(address, _)| address == pool) {
+            maker = Some(venue);
+        }
+    }
+    maker
 }
 
 fn ppm_of_bps(bps: U256) -> u32 {

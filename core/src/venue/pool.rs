@@ -1,32 +1,12 @@
 //! A pool at the pinned block, seen from one of its two tokens.
 
-use alloy::{
-    primitives::{Address, B256, I256, Log, U256, aliases::I24},
-    sol,
-    sol_types::SolEvent,
-};
+use alloy::primitives::{Address, B256, Log, U256, aliases::I24};
 
-use super::{PoolKey, Swap, Venue};
+use super::{Dialect, PoolKey, Swap, SwapEvent, Venue};
 use crate::{
     amount::{Figure, mul_div_down},
     chain::Tx,
 };
-
-sol! {
-    interface Constant {
-        event Swap(address indexed sender, uint256 in0, uint256 in1, uint256 out0, uint256 out1, address indexed to);
-    }
-    interface Solidly {
-        event Swap(address indexed sender, address indexed to, uint256 in0, uint256 in1, uint256 out0, uint256 out1);
-    }
-    interface Concentrated {
-        event Swap(address indexed sender, address indexed to, int256 amount0, int256 amount1, uint160 price, uint128 liquidity, int24 tick);
-    }
-    #[allow(clippy::too_many_arguments, reason = "the event has eight fields")]
-    interface Singleton {
-        event Swap(bytes32 indexed id, address indexed sender, int128 amount0, int128 amount1, uint160 price, uint128 liquidity, int24 tick, uint24 fee);
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pool {
@@ -128,34 +108,25 @@ impl Pool {
 
     /// How much of `token` this pool counted as a swap's input, if `log` records such a swap.
     pub fn swapped_in(&self, log: &Log) -> Option<U256> {
-        if log.address != self.address {
-            return None;
-        } else if self.key().is_some() {
-            return self.v4_swap(log).map(|swap| if swap.sells_token { swap.amount_in } else { U256::ZERO });
-        }
-        let paid_in = |amount: I256| amount.max(I256::ZERO).into_raw();
-        let (first, second) = (Constant::Swap::decode_log_data(log).ok().map(|swap| (swap.in0, swap.in1)))
-            .or_else(|| Solidly::Swap::decode_log_data(log).ok().map(|swap| (swap.in0, swap.in1)))
-            .or_else(|| {
-                let swap = Concentrated::Swap::decode_log_data(log).ok()?;
-                Some((paid_in(swap.amount0), paid_in(swap.amount1)))
-            })?;
-        Some(if self.token < self.base { first } else { second })
+        Some(self.event(log)?.paid_in[usize::from(self.token > self.base)])
     }
 
     /// The swap that `log` records, if this is a V4 pool and the swap was in it.
     pub fn v4_swap(&self, log: &Log) -> Option<V4Swap> {
-        let swap = Singleton::Swap::decode_log_data(log).ok();
-        let swap = swap.filter(|swap| log.address == self.address && Some(swap.id) == self.id())?;
-        // These are the trader's view: what went in is negative.
-        let (paid, got) = (swap.amount0.min(swap.amount1), swap.amount0.max(swap.amount1));
+        let event = self.event(log)?;
+        let Dialect::Singleton { fee_ppm, .. } = event.dialect else { return None };
+        let sells_first = !event.paid_in[0].is_zero();
         Some(V4Swap {
-            sender: swap.sender,
-            sells_token: (swap.amount0 < 0) == (self.token < self.base),
-            amount_in: U256::from(paid.unsigned_abs()),
-            amount_out: U256::from(got.unsigned_abs()),
-            fee_ppm: swap.fee.to(),
+            sender: event.sender,
+            sells_token: sells_first == (self.token < self.base),
+            amount_in: event.paid_in[usize::from(!sells_first)],
+            amount_out: event.paid_out[usize::from(sells_first)],
+            fee_ppm,
         })
+    }
+
+    fn event(&self, log: &Log) -> Option<SwapEvent> {
+        SwapEvent::decode(log).filter(|event| event.pool == self.address && event.id() == self.id())
     }
 }
 

@@ -1,0 +1,140 @@
+//! `capo attest`
+
+use std::{
+    env, fs,
+    io::{self, Read},
+    path::PathBuf,
+};
+
+use alloy::primitives::Address;
+use capo_core::{
+    chain::Rpc,
+    network::chain_name,
+    notary::{self, Attestation, Fill, Key, Verdict},
+};
+use clap::Args;
+
+use super::{
+    failure::Failure,
+    render::{BOLD, DIM, GREEN, RED, YELLOW, paint, status, titled},
+};
+use crate::host::NativeHost;
+
+const KEY_VARIABLE: &str = "CAPO_NOTARY_KEY";
+/// Far more than a key with white space around it.
+const MAX_KEY_BYTES: u64 = 1_024;
+
+#[derive(Debug, Args)]
+pub(super) struct Arguments {
+    /// A transaction's hash, or a link to it
+    #[arg(value_name = "TX_HASH")]
+    transaction: String,
+    /// Print a report in Markdown
+    #[arg(long)]
+    pub(super) markdown: bool,
+    /// Sign with the private key in this file, in place of any in CAPO_NOTARY_KEY
+    #[arg(long, value_name = "FILE")]
+    key_file: Option<PathBuf>,
+}
+
+/// None quotes a key or a path, since a key may have been given in a path's place.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum KeyError {
+    #[error("Cannot read the key file: {}. --key-file takes the path of a file, and never a key.", .0.kind())]
+    Read(#[from] io::Error),
+    #[error("{0} does not hold a private key. It must be 64 hexadecimal digits, with or without 0x.")]
+    Invalid(&'static str),
+}
+
+impl Arguments {
+    pub(super) async fn answer(&self, rpc: &Rpc<NativeHost>) -> Result<Attestation, Failure> {
+        let (hash, key) = (notary::parse_hash(&self.transaction)?, self.key()?);
+        let mut attestation = notary::attest(rpc, hash).await?;
+        attestation.signature = key.and_then(|key| key.sign(&attestation));
+        Ok(attestation)
+    }
+
+    fn key(&self) -> Result<Option<Key>, KeyError> {
+        let mut bytes = Vec::new();
+        let source = match (&self.key_file, env::var_os(KEY_VARIABLE).filter(|value| !value.is_empty())) {
+            (Some(path), _) => {
+                fs::File::open(path)?.take(MAX_KEY_BYTES).read_to_end(&mut bytes)?;
+                "The key file"
+            }
+            (None, Some(value)) => {
+                bytes = value.into_encoded_bytes();
+                KEY_VARIABLE
+            }
+            (None, None) => return Ok(None),
+        };
+        Key::parse(&bytes).map(Some).ok_or(KeyError::Invalid(source))
+    }
+}
+
+pub(super) fn render(attestation: &Attestation) -> String {
+    let style = match attestation.verdict {
+        Verdict::Pass => GREEN,
+        Verdict::Inconclusive => YELLOW,
+        Verdict::Fail => RED,
+    };
+    let verdict = paint(style, &attestation.verdict.label().to_uppercase());
+    let mut paragraphs = vec![format!("{verdict}\n{}", attestation.headline)];
+    paragraphs
+        .extend(attestation.fills.iter().zip(1..).map(|(each, number)| fill(attestation, each, number)));
+    if !attestation.checks.is_empty() {
+        let checks = attestation.checks.iter();
+        let lines = checks.map(|check| {
+            format!("  {}  {}: {}", status(check.status), paint(BOLD, &check.title), check.summary)
+        });
+        paragraphs.push(titled("Checks", lines));
+    }
+    if let Some(sandwich) = &attestation.sandwich {
+        let lines = [
+            row("Attacker", &sandwich.attacker.to_string()),
+            row("Front-run", &sandwich.front_run.transaction.to_string()),
+            row("Back-run", &sandwich.back_run.transaction.to_string()),
+        ];
+        paragraphs.push(titled("Sandwich", lines.into_iter()));
+    }
+    paragraphs.extend([attestation.describe_cost(), record(attestation)]);
+    paragraphs.join("\n\n")
+}
+
+fn fill(attestation: &Attestation, fill: &Fill, number: usize) -> String {
+    let account = |label, account: Address| row(label, &account.to_string());
+    let mut lines = vec![
+        account("Trader", fill.trader),
+        row("Paid", &attestation.describe_paid(fill)),
+        row("Received", &attestation.describe_received(fill)),
+    ];
+    lines.extend(
+        fill.recipient.filter(|&recipient| recipient != fill.trader).map(|other| account("Sent to", other)),
+    );
+    lines.extend(attestation.describe_rate(fill).map(|rate| row("Rate", &rate)));
+    lines.extend(fill.route.iter().map(|hop| row("Through", &attestation.describe_hop(hop))));
+    lines.extend(
+        fill.differences
+            .iter()
+            .map(|difference| row("Difference", &attestation.describe_difference(difference))),
+    );
+    lines.push(row("Shown by", &attestation.describe_witnesses(fill)));
+    let title = if attestation.fills.len() > 1 { format!("Fill {number}") } else { "Fill".into() };
+    titled(&title, lines.into_iter())
+}
+
+fn record(Attestation { transaction, chain_id, hash, signature, .. }: &Attestation) -> String {
+    let (block, chain) = (transaction.block_number, chain_name(*chain_id));
+    let signed =
+        signature.as_ref().map_or("unsigned".into(), |signature| format!("signed by {}", signature.signer));
+    paint(
+        DIM,
+        &format!(
+            "Transaction {}, in block {block} of {chain}\nAttestation {hash}, {signed}",
+            transaction.hash
+        ),
+    )
+}
+
+fn row(label: &str, value: &str) -> String {
+    format!("  {}  {value}", paint(DIM, &format!("{label:10}")))
+}

@@ -1,0 +1,284 @@
+//! Who traded in a scene, and which of their payments bought which of their receipts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use alloy::primitives::{Address, U256};
+
+use super::{
+    cast::Cast,
+    flow::{Flow, Stay, Trail},
+    ledger::{Holding, Kind, Move, UNSEEN},
+    scene::Scene,
+};
+use crate::{amount::portion_down, lean::OrderBy, network::Network};
+
+/// A token of which exchanges took back this much was only a step on the way.
+const PASSED_ON_BPS: u32 = 9_000;
+
+/// A fill, before its amounts are added up.
+pub(super) struct Trade {
+    pub trader: Address,
+    pub sold: Address,
+    /// From the trader, or from [`UNSEEN`].
+    pub payments: Vec<usize>,
+    pub bought: Address,
+    /// It may be [`UNSEEN`].
+    pub recipient: Address,
+    /// All that the payments reached.
+    pub reach: Trail,
+    /// Whether that includes what the recipient got. If not, only the trader's balances tie the two.
+    pub traced: bool,
+}
+
+pub(super) struct Search<'a> {
+    pub network: &'a Network,
+    pub scene: &'a Scene<'a>,
+    pub cast: &'a Cast,
+    pub flow: &'a Flow<'a>,
+}
+
+impl Search<'_> {
+    pub(super) fn trades(&self) -> Vec<Trade> {
+        let (principal, cast) = (self.scene.principal, self.cast);
+        let owners = cast.owners.iter().filter(|&&owner| owner != principal && !cast.is_machinery(owner));
+        let mut trades: Vec<Trade> = owners.flat_map(|&owner| self.of_order(owner)).collect();
+        if trades.is_empty() || !cast.fillers.contains(&principal) {
+            trades.extend(self.of(principal));
+        }
+        // A sender who paid tokens and got no swap made a transfer, whatever the token did on the side.
+        let transferred =
+            self.payments(principal).any(|(_, holding)| self.first(&holding.paid).kind == Kind::Transfer);
+        if trades.is_empty() && !transferred {
+            trades = self.relayed();
+        }
+        if trades.is_empty() && !transferred {
+            trades.extend(self.bought_for_another());
+        }
+        trades
+    }
+
+    /// An auction's filler may pay native ETH out of its own pocket, which leaves no log at all.
+    fn of_order(&self, owner: Address) -> Vec<Trade> {
+        let (mut trades, weth) = (self.of(owner), self.flow.ledger.weth);
+        if trades.is_empty() && self.receipts(owner).next().is_none() {
+            let payment = self.payments(owner).find(|&(sold, _)| sold != weth);
+            trades.extend(payment.map(|(sold, holding)| self.untraced(owner, (sold, holding), weth, UNSEEN)));
+        }
+        trades
+    }
+
+    /// The sender is a relayer. A trader pays before those who fill the order, and the contract that was called
+    /// is the trader only if nobody else is.
+    fn relayed(&self) -> Vec<Trade> {
+        let is_router = |account| self.network.venues.iter().any(|venue| venue.router() == account);
+        let accounts = self.flow.ledger.holdings.keys().copied();
+        let mut payers: Vec<(usize, Address)> = accounts
+            .filter(|&account| self.cast.could_trade(self.scene, account) && !is_router(account))
+            .filter_map(|account| {
+                Some((self.payments(account).map(|(_, holding)| holding.paid[0]).min()?, account))
+            })
+            .collect();
+        payers.order_by(|&(first, payer)| {
+            (!self.cast.wallets.contains(&payer), self.scene.callee == Some(payer), first)
+        });
+
+        let (mut trades, mut busy) = (Vec::new(), BTreeSet::new());
+        for (_, payer) in payers {
+            let found = if busy.contains(&payer) { Vec::new() } else { self.of(payer) };
+            // The other side of a trade that is already listed has not made a second one.
+            let is_first = trades.is_empty();
+            let is_new = |trade: &Trade| {
+                is_first || trade.traced && self.makers(trade).all(|maker| !busy.contains(&maker))
+            };
+            let found: Vec<Trade> = found.into_iter().filter(is_new).collect();
+            busy.extend(found.iter().flat_map(|trade| self.makers(trade).chain([payer])));
+            trades.extend(found);
+        }
+        trades
+    }
+
+    /// Someone paid ETH that no log shows. That is the principal, unless it is known to have sent none.
+    fn bought_for_another(&self) -> Option<Trade> {
+        let mut trade = self.with_unseen_ether(self.scene.principal).pop()?;
+        if self.scene.value.is_some() && self.scene.callee != Some(self.scene.principal) {
+            trade.trader =
+                Some(trade.recipient).filter(|&account| self.cast.could_trade(self.scene, account))?;
+        }
+        Some(trade)
+    }
+
+    fn of(&self, trader: Address) -> Vec<Trade> {
+        let ledger = &self.flow.ledger;
+        let (mut own, mut others): (Vec<Trade>, Vec<Trade>) = self
+            .payments(trader)
+            .flat_map(|(sold, holding)| {
+                let ether = match self.first(&holding.paid) {
+                    Move { kind: Kind::Value, amount, .. } => amount,
+                    _ => self.flow.ether_released,
+                };
+                self.follow(trader, sold, holding.paid.clone(), ether.saturating_add(ether))
+            })
+            .partition(|trade| trade.recipient == trader);
+        if !own.is_empty() {
+            others.retain(|other| {
+                other.recipient == UNSEEN && own.iter().all(|trade| trade.sold != other.sold)
+            });
+            own.extend(others);
+            return own;
+        }
+        let Some((bought, receipt)) =
+            self.receipts(trader).max_by_key(|(_, holding)| holding.received.last())
+        else {
+            return others;
+        };
+        // A trail that ends before the trader is paid was lost on the way. One that ends after is the trade, and
+        // the trader's receipt a reward.
+        let paid_at = ledger.moves[receipt.received[receipt.received.len() - 1]].at;
+        let ends_later = |trade: &Trade| {
+            trade.reach.moves.iter().any(|&index| (paid_at + 1..usize::MAX).contains(&ledger.moves[index].at))
+        };
+        if others.iter().any(ends_later) {
+            return others;
+        }
+        let mut with_ether = self.with_unseen_ether(trader);
+        with_ether.retain(|trade| trade.recipient == trader);
+        let payments = self
+            .payments(trader)
+            .filter(|(_, holding)| with_ether.is_empty() || self.first(&holding.paid).at < paid_at);
+        // ETH beside a token is a fee.
+        let payment = payments
+            .min_by_key(|(_, holding)| (self.first(&holding.paid).kind == Kind::Value, holding.paid[0]));
+        match payment.filter(|(_, payment)| self.is_a_sale(payment, receipt)) {
+            Some(payment) => vec![self.untraced(trader, payment, bought, trader)],
+            None if others.is_empty() => with_ether,
+            None => others,
+        }
+    }
+
+    /// Tells a sale from a deposit, a loan or a redemption, where no trail leads from payment to receipt.
+    fn is_a_sale(&self, payment: &Holding, receipt: &Holding) -> bool {
+        let Flow { ledger, links, stays, .. } = self.flow;
+        let is_issuer = |account: Address| account.is_zero() || self.cast.tokens.contains(&account);
+        let (paid, received) = (ledger.largest(&payment.paid), ledger.largest(&receipt.received));
+        // A router may stand between the trader and the issuer.
+        let passed = links[paid].enters.into_iter().flat_map(|stay| &stays[stay].departures);
+        let burned = passed.chain([&paid]).any(|&index| is_issuer(ledger.moves[index].to));
+        let fetched = links[received].leaves.into_iter().flat_map(|stay| &stays[stay].arrivals);
+        let minted = fetched.chain([&received]).any(|&index| is_issuer(ledger.moves[index].from));
+        // An aggregator's route may pass through a vault, on its way to a pool or from one.
+        let is_routed = !self.cast.pools.is_empty() && self.cast.funded.is_empty();
+        !minted && (is_routed || self.cast.custodians.is_empty() && !burned)
+    }
+
+    fn with_unseen_ether(&self, trader: Address) -> Vec<Trade> {
+        let Flow { ledger, stays, unseen, .. } = self.flow;
+        let Some(Stay { arrivals, departures, .. }) = unseen.map(|stay| &stays[stay]) else {
+            return Vec::new();
+        };
+        let spent_at = departures.first().map_or(0, |&index| ledger.moves[index].at);
+        let released = ledger.total(arrivals.iter().filter(|&&index| ledger.moves[index].at < spent_at));
+        // ETH that the transaction itself came by is a step of some other trade.
+        match released < ledger.total(departures) >> 1
+            && self.flow.take_steps(arrivals.len() + departures.len())
+        {
+            true => self.follow(trader, ledger.weth, departures.clone(), U256::MAX),
+            false => Vec::new(),
+        }
+    }
+
+    /// What `payments` bought: each token that reached the trader or, if none did, the last that reached anyone.
+    fn follow(&self, trader: Address, sold: Address, payments: Vec<usize>, ether: U256) -> Vec<Trade> {
+        let reach = self.flow.downstream(trader, &payments, ether);
+        let mut ends = self.ends(trader, sold, &reach);
+        ends.order_by(|&(_, recipient, at)| (recipient == trader, at));
+        let own = ends.iter().filter(|&&(_, recipient, _)| recipient == trader).count();
+        let trade = |&(bought, recipient, _): &(Address, Address, usize)| {
+            self.flow.take_steps(reach.moves.len()).then(|| Trade {
+                trader,
+                sold,
+                payments: payments.clone(),
+                bought,
+                recipient,
+                reach: reach.clone(),
+                traced: true,
+            })
+        };
+        ends[ends.len().saturating_sub(own.max(1))..].iter().filter_map(trade).collect()
+    }
+
+    /// The tokens that a trail bought and did not sell again, who got each, and when.
+    fn ends(&self, trader: Address, sold: Address, reach: &Trail) -> Vec<(Address, Address, usize)> {
+        #[derive(Default)]
+        struct Tally {
+            produced: U256,
+            consumed: U256,
+            /// What each account got and passed on.
+            accounts: BTreeMap<Address, (U256, U256)>,
+            last: usize,
+        }
+        let Flow { ledger, links, .. } = self.flow;
+        let add = |sum: &mut U256, amount| *sum = sum.saturating_add(amount);
+        let is_reached =
+            |exchanges: &[usize]| exchanges.iter().any(|exchange| reach.exchanges.contains(exchange));
+        let mut tallies: BTreeMap<Address, Tally> = BTreeMap::new();
+        for &index in &reach.moves {
+            let Move { kind, asset, from, to, amount, at } = ledger.moves[index];
+            if asset == sold || kind == Kind::Internal || (kind == Kind::Unwrap && from == trader) {
+                continue;
+            }
+            let tally = tallies.entry(asset).or_default();
+            tally.last = tally.last.max(at);
+            match is_reached(&links[index].producers) {
+                true => add(&mut tally.produced, amount),
+                false => add(&mut tally.accounts.entry(from).or_default().1, amount),
+            }
+            match is_reached(&links[index].consumers) {
+                true => add(&mut tally.consumed, amount),
+                false => add(&mut tally.accounts.entry(to).or_default().0, amount),
+            }
+        }
+        let end = |(asset, tally): (Address, Tally)| {
+            let kept = |&(got, passed): &(U256, U256)| got.saturating_sub(passed);
+            let (&largest, _) = tally.accounts.iter().max_by_key(|(_, account)| kept(account))?;
+            let is_traders = tally.accounts.get(&trader).is_some_and(|account| !kept(account).is_zero())
+                && ledger.holding(trader, asset).is_some_and(|holding| holding.gain().is_some());
+            // What goes into a pool without a swap is liquidity.
+            let is_final = tally.consumed <= portion_down(tally.produced, PASSED_ON_BPS)
+                && !self.cast.pools.contains(&largest)
+                && !self.cast.funded.contains(&largest);
+            is_final.then_some((asset, if is_traders { trader } else { largest }, tally.last))
+        };
+        tallies.into_iter().filter_map(end).collect()
+    }
+
+    fn untraced(
+        &self,
+        trader: Address,
+        (sold, payment): (Address, &Holding),
+        bought: Address,
+        recipient: Address,
+    ) -> Trade {
+        let reach = self.flow.downstream(trader, &payment.paid, U256::ZERO);
+        Trade { trader, sold, payments: payment.paid.clone(), bought, recipient, reach, traced: false }
+    }
+
+    /// The accounts that took the other side of a trade, apart from pools.
+    fn makers<'t>(&'t self, trade: &'t Trade) -> impl Iterator<Item = Address> + 't {
+        let exchanges = trade.reach.exchanges.iter().map(|&index| &self.flow.exchanges[index]);
+        exchanges
+            .filter(|exchange| exchange.event.is_none() && !self.cast.is_venue(self.scene, exchange.pool))
+            .map(|exchange| exchange.pool)
+    }
+
+    fn payments(&self, account: Address) -> impl Iterator<Item = (Address, &Holding)> {
+        self.flow.ledger.holdings_of(account).filter(|(_, holding)| holding.loss().is_some())
+    }
+
+    fn receipts(&self, account: Address) -> impl Iterator<Item = (Address, &Holding)> {
+        self.flow.ledger.holdings_of(account).filter(|(_, holding)| holding.absorbs())
+    }
+
+    fn first(&self, moves: &[usize]) -> Move {
+        self.flow.ledger.moves[moves[0]]
+    }
+}
