@@ -5,19 +5,19 @@ use tokio::process::Command;
 
 use crate::support::{Base, dead_url};
 
-struct Output {
-    code: i32,
-    stdout: String,
-    stderr: String,
+pub(crate) struct Output {
+    pub(crate) code: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
 }
 
 impl Output {
-    fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
 }
 
-async fn capo(rpc_url: &str, arguments: &[&str]) -> Output {
+pub(crate) async fn capo(rpc_url: &str, arguments: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_capo"));
     let output = command.args(arguments).args(["--rpc-url", rpc_url]).output().await.unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();

@@ -12,5 +12,6 @@ mod real_tokens;
 mod replay;
 mod rpc;
 mod support;
+mod swap;
 mod venues;
 mod vet;

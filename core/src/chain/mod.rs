@@ -33,8 +33,11 @@ pub(crate) use receipt::{Lookup, Outline, Receipt};
 pub use rpc::{Call, Reply, Rpc};
 pub(crate) use simulate::Simulated;
 #[cfg(feature = "simulate")]
-pub(crate) use state::{Fetched, Slot, Wanted};
+pub(crate) use state::{Fetched, Wanted};
 pub use tx::{GAS_CAP, Tx};
 
 /// The name of an optional feature of `eth_call`, for [`Call::relying_on`].
 pub(crate) const OVERRIDES: &str = "state overrides";
+
+/// A contract, and a key of its storage.
+pub(crate) type Slot = (alloy::primitives::Address, alloy::primitives::U256);

@@ -1,4 +1,4 @@
-//! Transactions run by the node itself, for what no other EVM can run.
+//! Transactions run by the node itself, in a row and from any account.
 
 use alloy::primitives::Bytes;
 use serde::Deserialize;
@@ -35,10 +35,16 @@ impl Simulated {
 
 impl<H: Host> Chain<'_, H> {
     /// Runs each future, a list of the method's `blockStateCalls`, from the pinned block. Gives its calls in
-    /// order. Nothing is validated, so any account can send and gas is free.
-    pub(crate) async fn simulate(&self, futures: Vec<Value>) -> Result<Vec<Vec<Simulated>>, ChainError> {
-        let call =
-            |blocks| Call::new(METHOD, json!([{ "blockStateCalls": blocks }, self.tag()])).relying_on(METHOD);
+    /// order. Unless they are `validated`, gas is free, and some nodes show a base fee of zero.
+    pub(crate) async fn simulate(
+        &self,
+        futures: Vec<Value>,
+        validated: bool,
+    ) -> Result<Vec<Vec<Simulated>>, ChainError> {
+        let call = |blocks| {
+            Call::new(METHOD, json!([{ "blockStateCalls": blocks, "validation": validated }, self.tag()]))
+                .relying_on(METHOD)
+        };
         let mut outcomes = Vec::new();
         for reply in self.rpc.send(&futures.into_iter().map(call).collect::<Vec<_>>()).await {
             let blocks: Vec<SimulatedBlock> = reply.decode()?;

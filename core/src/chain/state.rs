@@ -14,7 +14,7 @@ use alloy::{
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Call, Chain, ChainError, Host, OVERRIDES, Reply, Tx};
+use super::{Call, Chain, ChainError, Host, OVERRIDES, Reply, Slot, Tx};
 
 const SLOTS_PER_CALL: usize = 1_500;
 const ACCOUNTS_PER_CALL: usize = 64;
@@ -57,8 +57,6 @@ sol! {
     struct Call3Value { address target; bool allowFailure; uint256 value; bytes callData; }
     function aggregate3Value(Call3Value[] calls);
 }
-
-pub(crate) type Slot = (Address, U256);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Wanted {

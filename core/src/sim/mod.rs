@@ -3,6 +3,7 @@
 //! A run is synchronous. State that it lacks reads as empty and is noted, so one run finds many misses. The
 //! [`Lab`] discards such a run, fetches the misses together and runs it again.
 
+mod balances;
 mod evm;
 mod lab;
 mod precompiles;

@@ -6,6 +6,7 @@ use alloy::primitives::{Address, Bytes, U256};
 use futures::try_join;
 use serde_json::json;
 
+use super::QuoteError;
 use crate::{
     amount::Figure,
     chain::{Budget, Chain, ChainError, Host, Missing, Reads, Relay, Tx},
@@ -54,6 +55,21 @@ struct Lookup<'a> {
     pair: (Address, Address),
     tier: Tier,
     tx: Tx,
+}
+
+impl Atlas {
+    pub(super) fn why_no_route(&self, network: &Network) -> QuoteError {
+        let has_pool = |token: &Token| {
+            let mut sides = self.pools.iter().flat_map(|hop| [hop.token_in, hop.token_out]);
+            sides.any(|side| network.wrapped(side) == network.wrapped(token.address))
+        };
+        match [&self.token_in, &self.token_out].into_iter().find(|token| !has_pool(token)) {
+            Some(token) => QuoteError::NoPool(token.symbol.clone()),
+            None => {
+                QuoteError::NoRoute { from: self.token_in.symbol.clone(), to: self.token_out.symbol.clone() }
+            }
+        }
+    }
 }
 
 impl<'a, H: Host> Explorer<'a, H> {
@@ -123,40 +139,11 @@ impl<'a, H: Host> Explorer<'a, H> {
                 bases.extend(found.via_pool.map(|(_, other)| other));
             }
             let bases = follow_launches(reads, &addresses, bases, &mut keys);
-            let pairs = self.pairs(&addresses, &bases);
+            let pairs = pairs(network, &addresses, &bases);
             let unlisted = bases.iter().filter(|&&base| network.known(base).is_none());
             let bases = unlisted.filter_map(|&base| Token::read(reads, base).ok()).collect();
             Plan { ends, usd_in, bases, keys, lookups: self.lookups(reads, pairs) }
         })
-    }
-
-    /// Each end against every listed token, and what lies beside a remote end against WETH and USDC.
-    fn pairs(&self, ends: &[Address], bases: &[Address]) -> Vec<(Address, Address)> {
-        let network = self.scout.network();
-        let listed = network.tokens.iter().map(|known| known.address);
-        let beside = |hop: &Hop| {
-            let sides = [hop.token_in, hop.token_out].map(|token| network.wrapped(token));
-            let is_remote = |token: Address| ends.contains(&token) && is_remote(network, &self.listed, token);
-            (0..2).find(|&side| is_remote(sides[side])).map(|side| sides[1 - side])
-        };
-        let mut inner = [bases, &[network.usdc]].concat();
-        inner.extend(self.listed.iter().filter_map(beside));
-        if bases.iter().any(|&base| network.known(base).is_none()) {
-            // That coin's own base is not known yet, and waiting for it would cost a round trip.
-            inner.extend(listed.clone());
-        }
-
-        let others: Vec<Address> = listed.chain([ends, bases].concat()).collect();
-        let outer = ends.iter().flat_map(|&end| others.iter().map(move |&other| (end, other)));
-        let inner = inner.iter().flat_map(|&token| [network.weth, network.usdc].map(|hub| (token, hub)));
-        let mut pairs = Vec::new();
-        for (a, b) in outer.chain(inner).filter(|(a, b)| a != b) {
-            add_new(&mut pairs, &(a.min(b), a.max(b)));
-            if [a, b].contains(&network.weth) {
-                add_new(&mut pairs, &(ETHER, if a == network.weth { b } else { a }));
-            }
-        }
-        pairs
     }
 
     fn lookups(&self, reads: &Reads<'_>, pairs: Vec<(Address, Address)>) -> Vec<Lookup<'_>> {
@@ -172,13 +159,20 @@ impl<'a, H: Host> Explorer<'a, H> {
     }
 }
 
-/// Whether a token's market may lie away from WETH and USDC.
-pub(super) fn is_remote(network: &Network, pools: &[Hop], token: Address) -> bool {
-    let joins_a_hub = |hop: &Hop| {
-        let sides = [hop.token_in, hop.token_out];
-        sides.contains(&token) && sides.iter().any(|&side| network.is_hub(side))
-    };
-    !network.is_hub(token) && (network.known(token).is_none() || !pools.iter().any(joins_a_hub))
+/// Each end, WETH and USDC, against every token that is listed or that an end leads to.
+fn pairs(network: &Network, ends: &[Address], bases: &[Address]) -> Vec<(Address, Address)> {
+    let others: Vec<Address> =
+        network.tokens.iter().map(|known| known.address).chain([ends, bases].concat()).collect();
+    let mut pairs = Vec::new();
+    for a in [ends, &[network.weth, network.usdc]].concat() {
+        for &b in others.iter().filter(|&&b| b != a) {
+            add_new(&mut pairs, &(a.min(b), a.max(b)));
+            if a == network.weth {
+                add_new(&mut pairs, &(ETHER, b));
+            }
+        }
+    }
+    pairs
 }
 
 /// Adds the keys that the ends were launched with, and those of their bases in turn. Gives all the bases.

@@ -24,8 +24,14 @@ pub enum QuoteError {
     OtherUnit { given: String, sold: String },
     #[error("{0} has no verified dollar price. Give the amount in {0}.")]
     NoDollarPrice(String),
-    #[error("No pools that one router can reach lead from {from} to {to}. Try a swap to ETH first.")]
+    #[error(
+        "No one router reaches pools that lead from {from} to {to}. Swap in two steps, through ETH or USDC."
+    )]
     NoRoute { from: String, to: String },
+    #[error(
+        "No pool was found for {0}. Check its address. A pool with an unusual hook can be named by its id."
+    )]
+    NoPool(String),
     #[error("The pools cannot fill {0}: it is more than they can take, or too little to buy anything.")]
     NoFill(Amount),
     #[error("The pools give a price, but no swap through them works: the best one {0}. Check the tokens.")]
@@ -36,7 +42,7 @@ impl QuoteError {
     pub fn is_bad_input(&self) -> bool {
         match self {
             Self::Chain(error) => error.is_bad_input(),
-            Self::NoRoute { .. } | Self::NoFill(_) | Self::Fails(_) => false,
+            Self::NoPool(_) | Self::NoRoute { .. } | Self::NoFill(_) | Self::Fails(_) => false,
             _ => true,
         }
     }

@@ -2,7 +2,6 @@
 
 use alloy::primitives::Address;
 
-use super::atlas::is_remote;
 use crate::{
     lean::{OrderBy, add_new},
     network::Network,
@@ -11,7 +10,7 @@ use crate::{
 
 /// From a token through WETH, USDC and ZORA to a creator's coin, and on to one of their posts.
 const MAX_HOPS: usize = 5;
-const MAX_LANES_PER_ROUTER: usize = 24;
+const MAX_LANES_PER_ROUTER: usize = 48;
 
 /// A sequence of tokens, with the pools that join each to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,24 +25,19 @@ impl Lane {
     }
 }
 
-/// Every way of one or two hops. A longer one stays on WETH and USDC, but for its approach to a remote end.
+/// Every way of up to three hops that leaves WETH and USDC at most once. A longer one leaves them only to approach
+/// an unlisted end, such as a coin that is backed by another.
 pub(super) fn between(network: &Network, pools: &[Hop], from: Address, to: Address) -> Vec<Lane> {
     let (from, to) = (network.wrapped(from), network.wrapped(to));
-    let remote = [from, to].map(|end| is_remote(network, pools, end));
+    let is_aside = |token: &&Address| !network.is_hub(**token);
     let is_sensible = |tokens: &Vec<Address>| {
-        let mut between = &tokens[1..tokens.len() - 1];
-        let is_short = between.len() < 2;
-        while let ([first, rest @ ..], true) = (between, remote[0])
-            && !network.is_hub(*first)
-        {
-            between = rest;
-        }
-        while let ([rest @ .., last], true) = (between, remote[1])
-            && !network.is_hub(*last)
-        {
-            between = rest;
-        }
-        is_short || between.iter().all(|&token| network.is_hub(token))
+        let between = &tokens[1..tokens.len() - 1];
+        let aside = between.iter().filter(is_aside).count();
+        let leaving =
+            if network.known(from).is_some() { 0 } else { between.iter().take_while(is_aside).count() };
+        let arriving =
+            if network.known(to).is_some() { 0 } else { between.iter().rev().take_while(is_aside).count() };
+        (between.len() <= 2 && aside <= 1) || aside <= leaving + arriving
     };
 
     let mut lanes = Vec::new();

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     amount::mul_div_down,
-    chain::{Chain, ChainError, Host, Tx},
+    chain::{Chain, ChainError, Host, Slot, Tx},
     token::erc20,
 };
 
@@ -24,6 +24,9 @@ const SOLADY_SEED: [u8; 12] = alloy::hex!("0000000000000000 87a211a2");
 /// low bytes are zero, so they set no flag.
 const MARKS: [U256; 2] = [U256::from_limbs([0, 1, 0, 0]), U256::from_limbs([0, 0, 0, 1 << 48])];
 
+/// A smaller balance is rounded too much to scale from.
+const PRECISE_BITS: usize = 20;
+
 #[derive(Clone, Copy, Debug)]
 enum Layout {
     Solidity(U256),
@@ -34,6 +37,7 @@ enum Layout {
 /// Writing `stored` to a holder's slot gives them `balance`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ledger {
+    token: Address,
     layout: Layout,
     stored: U256,
     balance: U256,
@@ -46,11 +50,11 @@ impl Layout {
     }
 
     fn slot(self, holder: Address) -> B256 {
-        keccak256(match self {
-            Self::Solidity(mapping) => (holder, mapping).abi_encode(),
-            Self::Vyper(mapping) => (U256::from(mapping), holder).abi_encode(),
-            Self::Solady => [&holder[..], &SOLADY_SEED].concat(),
-        })
+        match self {
+            Self::Solidity(mapping) => keccak256((holder, mapping).abi_encode()),
+            Self::Vyper(mapping) => keccak256((U256::from(mapping), holder).abi_encode()),
+            Self::Solady => keccak256([&holder[..], &SOLADY_SEED].concat()),
+        }
     }
 }
 
@@ -63,33 +67,68 @@ impl Ledger {
         token: Address,
     ) -> Result<Option<Self>, ChainError> {
         let layouts = Layout::usual();
-        let (mut slots, mut txs) = (Vec::new(), Vec::new());
+        let (mut storage, mut txs) = (Vec::new(), Vec::new());
         for (mark, is_numbered) in MARKS.into_iter().flat_map(|mark| [(mark, false), (mark, true)]) {
             let holder = Address::from_word(keccak256((mark, is_numbered).abi_encode()));
             for (number, layout) in (1u8..).zip(&layouts) {
-                slots.push((layout.slot(holder), mark * U256::from(if is_numbered { number } else { 1 })));
+                storage.push((
+                    (token, layout.slot(holder).into()),
+                    mark * U256::from(if is_numbered { number } else { 1 }),
+                ));
             }
             txs.push(Tx::call(token, &erc20::balanceOfCall { holder }));
         }
         let sender = Address::from_word(keccak256(token));
-        let script = Script { sender, txs, gas: 1_000_000, payee: None, storage: Some((token, slots)) };
+        let script = Script { sender, txs, gas: 1_000_000, payee: None, storage };
         let outcomes = rehearse(chain, fees, &[script]).await?.into_iter().flatten().flatten();
         let balances: Vec<U256> = outcomes.map(|outcome| outcome.word().unwrap_or_default()).collect();
 
         let mut readings = MARKS.into_iter().zip(balances.as_chunks().0);
         Ok(readings.find_map(|(stored, &[balance, numbered])| {
-            // A small balance is rounded too much to scale from.
             let number = numbered
                 .saturating_add(balance >> 1)
                 .checked_div(balance)
-                .filter(|_| balance.bit_len() > 20)?;
+                .filter(|_| balance.bit_len() > PRECISE_BITS)?;
             let layout = *layouts.get(usize::try_from(number).ok()?.checked_sub(1)?)?;
-            Some(Self { layout, stored, balance })
+            Some(Self { token, layout, stored, balance })
         }))
     }
 
-    /// The slot and value that give `holder` twice `amount`, since some tokens charge on top of a transfer.
-    pub(super) fn credit(self, holder: Address, amount: U256) -> (B256, U256) {
-        (self.layout.slot(holder), mul_div_down(amount.saturating_add(amount), self.stored, self.balance))
+    fn credit(self, holder: Address, wanted: U256) -> (Slot, U256) {
+        ((self.token, self.layout.slot(holder).into()), mul_div_down(wanted, self.stored, self.balance))
     }
+}
+
+/// The slot and value that give `holder` enough to sell `amount`, by the token's ledger if one was found.
+pub(super) async fn credit<H: Host>(
+    chain: &Chain<'_, H>,
+    ledger: Option<Ledger>,
+    token: Address,
+    holder: Address,
+    amount: U256,
+) -> Option<(Slot, U256)> {
+    // Some tokens charge on top of a transfer.
+    let wanted = amount.saturating_add(amount);
+    match ledger {
+        Some(ledger) => Some(ledger.credit(holder, wanted)),
+        None => traced(chain, token, holder, wanted).await,
+    }
+}
+
+/// For any other layout, by running the token. That takes several round trips.
+#[cfg(feature = "simulate")]
+async fn traced<H: Host>(
+    chain: &Chain<'_, H>,
+    token: Address,
+    holder: Address,
+    wanted: U256,
+) -> Option<(Slot, U256)> {
+    use crate::sim::{Lab, World};
+
+    Lab::new(chain).settle(&World::default(), |sim| sim.credit(token, holder, wanted)).await.ok()?
+}
+
+#[cfg(not(feature = "simulate"))]
+async fn traced<H: Host>(_: &Chain<'_, H>, _: Address, _: Address, _: U256) -> Option<(Slot, U256)> {
+    None
 }

@@ -77,7 +77,11 @@ pub async fn prepare<H: Host>(rpc: &Rpc<H>, offer: &Offer) -> Result<Vec<Step>, 
 }
 
 /// Runs the steps, and gives each a gas limit with which it worked.
-async fn try_out<H: Host>(chain: &Chain<'_, H>, offer: &Offer, steps: &mut [Step]) -> Result<(), NotReady> {
+async fn try_out<H: Host>(
+    chain: &Chain<'_, H>,
+    offer: &Offer,
+    steps: &mut Vec<Step>,
+) -> Result<(), NotReady> {
     let Some(limit) = steps.last().and_then(|swap| swap.gas_limit) else {
         return estimate_first(chain, offer, steps).await;
     };
@@ -87,7 +91,7 @@ async fn try_out<H: Host>(chain: &Chain<'_, H>, offer: &Offer, steps: &mut [Step
         txs: txs.clone(),
         gas: limit.saturating_add(extra).min(AMPLE_GAS),
         payee: None,
-        storage: None,
+        storage: Vec::new(),
     };
     let scripts = EXTRA_GAS.map(script);
     let Some(runs) = rehearse(chain, offer.fees, &scripts).await? else {
@@ -95,16 +99,20 @@ async fn try_out<H: Host>(chain: &Chain<'_, H>, offer: &Offer, steps: &mut [Step
     };
 
     let Some((outcomes, script)) =
-        runs.iter().zip(&scripts).find(|(outcomes, _)| outcomes.iter().all(|it| it.ok))
+        runs.iter().zip(&scripts).find(|(outcomes, _)| outcomes.last().is_some_and(|swap| swap.ok))
     else {
-        let failure =
-            runs.last().and_then(|outcomes| steps.iter().zip(outcomes).find(|(_, outcome)| !outcome.ok));
+        let failure = runs.last().and_then(|outcomes| {
+            steps.iter().zip(outcomes).find(|(step, outcome)| !outcome.ok && step.kind != StepKind::Reset)
+        });
         return Err(failure.map_or(NotReady::Expired, |(step, outcome)| why(offer, step, &outcome.output)));
     };
     for (step, outcome) in steps.iter_mut().zip(outcomes) {
         step.gas_limit =
             Some(if step.kind == StepKind::Swap { script.gas } else { approval_gas_limit(outcome.gas) });
     }
+    // The swap worked, so it does not need an approval that the token refused.
+    let mut outcomes = outcomes.iter();
+    steps.retain(|_| outcomes.next().is_some_and(|outcome| outcome.ok));
     Ok(())
 }
 

@@ -21,7 +21,7 @@ use super::{
     candidate::Candidate,
     funds::balance,
     lanes::{self, Lane},
-    ledger::Ledger,
+    ledger::{self, Ledger},
     present::Presenter,
     rehearsal::try_simulating,
     split::{Samples, Shortlist},
@@ -87,7 +87,9 @@ impl Quoter {
 
         let is_thin = match &quote {
             Ok(quote) => quote.price_impact_bps >= Some(THIN_IMPACT_BPS),
-            Err(error) => matches!(error, QuoteError::NoRoute { .. } | QuoteError::NoFill(_)),
+            Err(error) => {
+                matches!(error, QuoteError::NoPool(_) | QuoteError::NoRoute { .. } | QuoteError::NoFill(_))
+            }
         };
         if !is_thin || std::mem::replace(&mut memory.widened, true) {
             return quote;
@@ -183,7 +185,7 @@ async fn refresh<'a, H: Host>(
     let asking = Asking { fees: memory.fees, atlas: &memory.atlas, amount, trader: order.trader };
     let ((chain, fees), mut sounding) =
         try_join!(Fees::at_latest(rpc), asking.sound(&scout, &lanes, &memory.shortlist))?;
-    if !is_same && !memory.shortlist.covers(&Shortlist::of(network, &sounding.survey.singles)) {
+    if !is_same && memory.shortlist != Shortlist::of(network, &sounding.survey.singles) {
         sounding.samples = None;
     }
     sounding.survey.worth.gas_price = fees.gas_price();
@@ -237,8 +239,9 @@ async fn decide<H: Host>(
         singles = vec![Candidate::default()];
     }
 
-    let means = if is_held { Means::Held } else { ledger.map_or(Means::Lacking, Means::Credited) };
     let trader = order.trader.unwrap_or_else(|| Address::from_word(keccak256(chain.block().hash)));
+    let credit = ledger::credit(chain, ledger, atlas.token_in.address, trader, amount);
+    let means = if is_held { Means::Held } else { credit.await.map_or(Means::Lacking, Means::Credited) };
     let trial = Trial { chain, fees, atlas, amount, trader, means };
     let presenter = Presenter { trial: &trial, order, worth };
     let run = |routes| {
@@ -270,10 +273,7 @@ async fn decide<H: Host>(
             Ok(chain.settle(|reads| presenter.quote(reads, route, fill, losers)).await?)
         }
         [Tried { result: Err(failure), .. }, ..] => Err(QuoteError::Fails(failure.clone())),
-        [] if lanes_of(network, atlas).is_empty() => Err(QuoteError::NoRoute {
-            from: atlas.token_in.symbol.clone(),
-            to: atlas.token_out.symbol.clone(),
-        }),
+        [] if lanes_of(network, atlas).is_empty() => Err(atlas.why_no_route(network)),
         [] => Err(QuoteError::NoFill(atlas.token_in.amount(amount))),
     }
 }

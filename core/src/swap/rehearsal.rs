@@ -4,7 +4,7 @@ use alloy::primitives::{Address, B256, Bytes, U256, uint};
 use serde_json::{Value, json};
 
 use super::Fees;
-use crate::chain::{CARRIED, Call, Chain, ChainError, Host, OVERRIDES, Program, Relay, Simulated, Tx};
+use crate::chain::{CARRIED, Call, Chain, ChainError, Host, OVERRIDES, Program, Relay, Simulated, Slot, Tx};
 
 /// Under Base's cap, with room for the calls around a swap.
 pub(super) const AMPLE_GAS: u64 = 12_000_000;
@@ -21,8 +21,8 @@ pub(super) struct Script {
     pub(super) gas: u64,
     /// Is given a wei, since paying an account that has none costs more gas.
     pub(super) payee: Option<Address>,
-    /// Slots of one token that are set first.
-    pub(super) storage: Option<(Address, Vec<(B256, U256)>)>,
+    /// What is written first.
+    pub(super) storage: Vec<(Slot, U256)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,10 +50,9 @@ impl Script {
         if let Some(payee) = self.payee {
             overrides[payee.to_string()]["balance"] = json!(U256::ONE);
         }
-        if let Some((token, slots)) = &self.storage {
-            for &(slot, value) in slots {
-                overrides[token.to_string()]["stateDiff"][slot.to_string()] = json!(B256::from(value));
-            }
+        for &((account, key), value) in &self.storage {
+            overrides[account.to_string()]["stateDiff"][B256::from(key).to_string()] =
+                json!(B256::from(value));
         }
         overrides
     }
@@ -66,7 +65,7 @@ pub(super) async fn rehearse<H: Host>(
     scripts: &[Script],
 ) -> Result<Option<Vec<Vec<Outcome>>>, ChainError> {
     let mut outcomes = as_blocks(chain, fees, scripts).await;
-    if let Err(ChainError::Refused { .. }) = outcomes {
+    if outcomes.is_err() {
         outcomes = as_calls(chain, fees, scripts).await;
     }
     match outcomes {
@@ -81,7 +80,7 @@ pub(super) async fn rehearse<H: Host>(
 
 /// Learns early whether `eth_simulateV1` is served, so that a refusal costs no round trip later.
 pub(super) async fn try_simulating<H: Host>(scout: &Chain<'_, H>) {
-    let _ = scout.simulate(vec![json!([{ "calls": [] }])]).await;
+    let _ = scout.simulate(vec![json!([{ "calls": [] }])], false).await;
 }
 
 /// With `eth_simulateV1`: real transactions, in the next block.
@@ -91,13 +90,20 @@ async fn as_blocks<H: Host>(
     scripts: &[Script],
 ) -> Result<Vec<Vec<Outcome>>, ChainError> {
     let header = chain.header();
-    let next = json!({ "time": U256::from(header.timestamp) + U256::ONE, "baseFeePerGas": U256::from(header.base_fee_per_gas) });
+    // Left to the node, these would tell a token that it is being simulated.
+    let next = json!({
+        "number": U256::from(header.number) + U256::ONE,
+        "time": U256::from(header.timestamp) + U256::ONE,
+        "baseFeePerGas": U256::from(header.base_fee_per_gas),
+        "feeRecipient": header.miner,
+        "prevRandao": header.mix_hash,
+    });
     let block = |script: &Script| {
         let calls: Vec<Value> =
             script.txs.iter().map(|tx| request(fees, script.sender, tx, Some(script.gas))).collect();
         json!([{ "blockOverrides": next, "stateOverrides": script.overrides(fees), "calls": calls }])
     };
-    let blocks = chain.simulate(scripts.iter().map(block).collect()).await?.into_iter();
+    let blocks = chain.simulate(scripts.iter().map(block).collect(), true).await?.into_iter();
     let outcome = |call: Simulated| Outcome { ok: call.ok(), gas: call.gas_used, output: call.return_data };
     Ok(blocks.map(|calls| calls.into_iter().map(outcome).collect()).collect())
 }
@@ -145,9 +151,7 @@ async fn locally<H: Host>(chain: &Chain<'_, H>, fees: Fees, scripts: &[Script]) 
         if let Some(payee) = script.payee {
             sim.fund(payee, U256::ONE);
         }
-        if let Some((token, slots)) = &script.storage {
-            slots.iter().for_each(|&(slot, value)| sim.store((*token, slot.into()), value));
-        }
+        script.storage.iter().for_each(|&(slot, value)| sim.store(slot, value));
         let receipts = script.txs.iter().map(|tx| sim.send(script.sender, tx));
         receipts.map(|sent| Outcome { ok: sent.ok, gas: sent.gas_used, output: sent.output }).collect()
     };

@@ -53,11 +53,6 @@ impl Shortlist {
         self.0.is_empty()
     }
 
-    /// Whether it has every path that `other` has.
-    pub(super) fn covers(&self, other: &Self) -> bool {
-        other.0.iter().flatten().all(|path| self.0.iter().flatten().any(|own| own == path))
-    }
-
     pub(super) async fn sample<H: Host>(
         &self,
         chain: &Chain<'_, H>,

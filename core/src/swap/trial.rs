@@ -10,13 +10,11 @@ use super::{
     candidate::{APPROVAL_GAS, Candidate, Strand, Worth},
     fees::{approval_gas_limit, l1_fee, swap_gas_limit},
     funds::balance_call,
-    impact,
-    ledger::Ledger,
-    quoters,
+    impact, quoters,
     rehearsal::{AMPLE_GAS, Outcome, Script, rehearse},
 };
 use crate::{
-    chain::{Chain, ChainError, Host, Reads, Tx},
+    chain::{Chain, ChainError, Host, Reads, Slot, Tx},
     text::revert,
     token::{ETHER, erc20},
     venue::{Path, Trade},
@@ -29,7 +27,7 @@ const DEADLINE_SECONDS: u64 = 20 * 60;
 #[derive(Clone, Copy)]
 pub(super) enum Means {
     Held,
-    Credited(Ledger),
+    Credited((Slot, U256)),
     /// They do not, so nothing can be run.
     Lacking,
 }
@@ -175,8 +173,8 @@ impl<H: Host> Trial<'_, H> {
     fn script(&self, steps: &[Step]) -> Option<Script> {
         let (network, token_in) = (self.chain.network(), self.atlas.token_in.address);
         let storage = match self.means {
-            Means::Held => None,
-            Means::Credited(ledger) => Some((token_in, vec![ledger.credit(self.trader, self.amount)])),
+            Means::Held => Vec::new(),
+            Means::Credited(write) => vec![write],
             Means::Lacking => return None,
         };
         let balances = [
@@ -226,8 +224,10 @@ impl<H: Host> Trial<'_, H> {
         let (mut approvals, mut gas_limit) = (Vec::new(), None);
         let (mut gas, mut l1_fee) = (0u64, Some(U256::ZERO));
         for (index, (step, fee)) in needs.into_iter().enumerate() {
-            let Some(fee) = fee else { continue };
-            let used = used.and_then(|outcomes| outcomes.get(index)).map(|outcome| outcome.gas);
+            let outcome = used.and_then(|outcomes| outcomes.get(index));
+            // The swap worked, so it does not need an approval that the token refused.
+            let Some(fee) = fee.filter(|_| outcome.is_none_or(|outcome| outcome.ok)) else { continue };
+            let used = outcome.map(|outcome| outcome.gas);
             l1_fee = l1_fee.zip(fee).map(|(sum, fee)| sum.saturating_add(fee));
             if step.kind == StepKind::Swap {
                 gas = gas.saturating_add(used.unwrap_or_else(|| route.swap_gas()));

@@ -108,7 +108,7 @@ impl Token {
         // An NFT has a balance and may have a supply, but neither allowances nor decimals.
         let fungible = (balance.is_some() || supply.is_some()) && (allowance.is_some() || decimals.is_some());
         if code.is_empty() || !(fungible || is_b20(address, &code)) {
-            let wallet = code.is_empty() || is_delegated_wallet(&code);
+            let wallet = code.is_empty() || delegate_of(&code).is_some();
             return Err(if wallet { LookupError::Wallet(address) } else { LookupError::NotAToken(address) });
         }
         let symbol = symbol.map_or_else(|| short_address(address), |symbol| printable(&symbol, 24));
@@ -128,8 +128,9 @@ fn text_of(output: Bytes) -> Option<String> {
     (!text.trim().is_empty()).then_some(text)
 }
 
-pub(crate) fn is_delegated_wallet(code: &[u8]) -> bool {
-    code.len() == 23 && code.starts_with(&DELEGATION_PREFIX)
+/// The contract whose code a wallet with this code runs.
+pub(crate) fn delegate_of(code: &[u8]) -> Option<Address> {
+    code.strip_prefix(&DELEGATION_PREFIX)?.try_into().ok()
 }
 
 /// A B20 token runs inside Base's node, where no other EVM can follow it.

@@ -13,7 +13,7 @@ pub use input::{Asset, InputError, NotAWallet, Subject, parse_wallet};
 pub(crate) use input::{MAX_INPUT_LENGTH, other_chain, unwrapped};
 pub use lookup::{Found, LookupError};
 #[cfg(feature = "simulate")]
-pub(crate) use lookup::{is_b20, is_delegated_wallet};
+pub(crate) use lookup::{delegate_of, is_b20};
 
 use crate::amount::Amount;
 

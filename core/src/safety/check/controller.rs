@@ -9,7 +9,7 @@ use revm::bytecode::opcode::{CALL, DELEGATECALL};
 use super::{Controller, ControllerKind, search::is_dead};
 use crate::{
     sim::{Persona, Sim, runs_in_node},
-    token::is_delegated_wallet,
+    token::delegate_of,
 };
 
 /// Mints and burns tokens that are bridged from Ethereum.
@@ -67,7 +67,7 @@ fn kind_of(sim: &Sim<'_>, account: Address) -> Option<ControllerKind> {
         return Some(ControllerKind::Bridge);
     }
     let code = sim.code(account);
-    if code.is_empty() || is_delegated_wallet(&code) {
+    if code.is_empty() || delegate_of(&code).is_some() {
         return Some(ControllerKind::Wallet);
     } else if !code.contains(&CALL) && !code.contains(&DELEGATECALL) {
         return None;

@@ -3,7 +3,7 @@
 
 use alloy::primitives::U256;
 
-use super::{exit::MINUTE, powers::balance_slots, trade::Trader, trial::Position};
+use super::{exit::MINUTE, trade::Trader, trial::Position};
 use crate::{
     chain::Tx,
     sim::{Persona, Sim},
@@ -23,7 +23,7 @@ pub(super) fn prime<'a>(sim: &Sim<'a>, position: &Position) -> Option<Sim<'a>> {
         buyer.sell(&mut sim, pool, held / U256::from(2)).ok().map(|fill| fill.receipt)
     };
     let plain = sale(sim)?;
-    let savings = balance_slots(sim, token, token);
+    let savings = sim.balance_slots(token, token);
     if !plain.slots_read().any(|slot| savings.contains(&slot)) {
         return None;
     }

@@ -6,7 +6,6 @@ use super::{Action, Balance, Purpose, Step, Witness, exit::HOUR, trade::Trader};
 use crate::{
     chain::Tx,
     sim::{Persona, Sim, World},
-    token::erc20,
     venue::Pool,
 };
 
@@ -22,11 +21,7 @@ impl Proof {
     /// `sim` as it stands, with the balance of each `(token, holder)`.
     pub(super) fn of(sim: &Sim<'_>, watched: &[(Address, Address)]) -> Self {
         let balance = |&(token, holder): &(Address, Address)| {
-            let units = match token {
-                Address::ZERO => Some(sim.ether(holder)),
-                _ => sim.view(holder, token, &erc20::balanceOfCall { holder }),
-            };
-            Some(Balance { token, holder, units: units? })
+            Some(Balance { token, holder, units: sim.balance(token, holder)? })
         };
         let balances = watched.iter().filter_map(balance).collect();
         Self { world: sim.world.clone(), balances, dead_end: sim.persona(Persona::DeadEnd) }

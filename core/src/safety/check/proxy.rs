@@ -13,7 +13,7 @@ use super::{
 use crate::{
     chain::Tx,
     sim::{Frame, Persona, Receipt, Sim},
-    token::erc20,
+    token::{delegate_of, erc20},
 };
 
 sol! {
@@ -88,8 +88,7 @@ impl Kind {
 /// The hops that the token's transfers, approvals and balances take, outermost first.
 pub(super) fn hops(sim: &Sim<'_>, token: Address) -> Vec<Hop> {
     let (holder, to) = (sim.persona(Persona::Buyer), sim.persona(Persona::Friend));
-    let code = sim.code(token);
-    let delegate = code.strip_prefix(&[0xef, 0x01, 0x00]).and_then(|rest| Address::try_from(rest).ok());
+    let delegate = delegate_of(&sim.code(token));
     let mut hops: Vec<Hop> = delegate.map(|target| Hop::new(Kind::Eip7702, target)).into_iter().collect();
     let amount = U256::ONE;
     let calls = [

@@ -40,10 +40,7 @@ pub(super) struct Refusal(pub(super) String);
 
 impl Trader {
     pub(super) fn balance(self, sim: &Sim<'_>, token: Address) -> U256 {
-        if token == ETHER {
-            return sim.ether(self.wallet);
-        }
-        sim.view(self.wallet, token, &erc20::balanceOfCall { holder: self.wallet }).unwrap_or_default()
+        sim.balance(token, self.wallet).unwrap_or_default()
     }
 
     /// Starts with `wei`, swaps it for the market's base token, and spends that.

@@ -163,7 +163,7 @@ impl<H: Host> Context<'_, H> {
     pub(super) async fn play(&self, scripts: Vec<Script>) -> Result<Vec<Run>, ChainError> {
         let (timestamp, multicall) = (self.chain.block().timestamp, self.chain.network().multicall);
         let futures = scripts.iter().map(|script| script.blocks(timestamp, multicall)).collect();
-        let outcomes = self.chain.simulate(futures).await?;
+        let outcomes = self.chain.simulate(futures, false).await?;
         scripts.into_iter().zip(outcomes).map(|(script, calls)| script.ran(calls).ok_or(MALFORMED)).collect()
     }
 

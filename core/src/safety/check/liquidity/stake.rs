@@ -69,7 +69,7 @@ pub(super) fn reserve(sim: &Sim<'_>, pool: &Pool) -> U256 {
 }
 
 pub(super) fn balance(sim: &Sim<'_>, token: Address, holder: Address) -> U256 {
-    sim.view(holder, token, &erc20::balanceOfCall { holder }).unwrap_or_default()
+    sim.balance(token, holder).unwrap_or_default()
 }
 
 impl Asset {

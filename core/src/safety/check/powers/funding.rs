@@ -4,8 +4,7 @@ use alloy::primitives::{Address, U256};
 
 use super::super::{controller::owner_of, exit::MINUTE, search::as_account, trade::Trader, trial::Position};
 use crate::{
-    amount::mul_div_down,
-    chain::{Slot, Tx},
+    chain::Tx,
     sim::{Persona, Sim},
     token::{Token, erc20},
 };
@@ -25,9 +24,9 @@ pub(super) fn buy<'a>(sim: &Sim<'a>, position: &Position) -> Sim<'a> {
 }
 
 /// For a token that cannot be bought. Each persona gets a hundredth of the supply, where that can be done.
-pub(super) fn endow<'a>(sim: &Sim<'a>, token: &Token, trader: Trader, known_holders: &[Address]) -> Sim<'a> {
+pub(super) fn endow<'a>(sim: &Sim<'a>, token: &Token, known_holders: &[Address]) -> Sim<'a> {
     let address = token.address;
-    let balance = |sim: &Sim<'_>, wallet| Trader { wallet, ..trader }.balance(sim, address);
+    let balance = |sim: &Sim<'_>, wallet| sim.balance(address, wallet).unwrap_or_default();
     let stored = sim.first_slots(address).into_iter().filter_map(as_account);
     let candidates =
         owner_of(sim, address).into_iter().chain(known_holders.iter().copied().take(8)).chain(stored.take(8));
@@ -42,7 +41,7 @@ pub(super) fn endow<'a>(sim: &Sim<'a>, token: &Token, trader: Trader, known_hold
             fork.send(donor, &Tx::call(address, &erc20::transferCall { to: wallet, amount }));
         }
         if balance(&fork, wallet).is_zero() {
-            write_balance(&mut sim, token, Trader { wallet, ..trader });
+            write_balance(&mut sim, token, wallet);
         } else {
             sim = fork;
         }
@@ -50,34 +49,13 @@ pub(super) fn endow<'a>(sim: &Sim<'a>, token: &Token, trader: Trader, known_hold
     sim
 }
 
-/// The slots that only this holder's `balanceOf` reads, those in use first.
-pub(in super::super) fn balance_slots(sim: &Sim<'_>, token: Address, holder: Address) -> Vec<Slot> {
-    let reads = |holder| sim.preview(holder, &Tx::call(token, &erc20::balanceOfCall { holder }));
-    let (own, other) = (reads(holder), reads(sim.persona(Persona::Saboteur)));
-    let own = own.slots_read().filter(|slot| other.slots_read().all(|shared| shared != *slot));
-    let (unused, used): (Vec<Slot>, Vec<Slot>) = own.partition(|&slot| sim.slot(slot).is_zero());
-    [used, unused].concat()
-}
-
-/// Finds the slot behind a balance by trying each.
-fn write_balance(sim: &mut Sim<'_>, token: &Token, holder: Trader) {
-    let supply = sim.view(holder.wallet, token.address, &erc20::totalSupplyCall {}).unwrap_or_default();
+fn write_balance(sim: &mut Sim<'_>, token: &Token, wallet: Address) {
+    let supply = sim.view(wallet, token.address, &erc20::totalSupplyCall {}).unwrap_or_default();
     let wanted = match supply / U256::from(100) {
         U256::ZERO => U256::from(10).pow(U256::from(token.decimals.min(24) + 4)),
         share => share,
     };
-    for slot in balance_slots(sim, token.address, holder.wallet) {
-        let balance_with = |value| {
-            let mut fork = sim.clone();
-            fork.store(slot, value);
-            holder.balance(&fork, token.address)
-        };
-        // A reflecting or rebasing token stores shares, which may be far larger than the balance.
-        let scaled = [wanted, U256::MAX >> 8].map(|value| mul_div_down(value, wanted, balance_with(value)));
-        if let Some(value) =
-            scaled.into_iter().find(|&value| balance_with(value).abs_diff(wanted) <= wanted / U256::from(2))
-        {
-            return sim.store(slot, value);
-        }
+    if let Some((slot, value)) = sim.credit(token.address, wallet, wanted) {
+        sim.store(slot, value);
     }
 }

@@ -254,7 +254,7 @@ fn is_deposit(before: &Sim<'_>, after: &Sim<'_>, call: &Receipt, token: Address)
     let Some(holder) = call.frames.first().map(|frame| frame.from) else { return false };
     call.frames.iter().filter(|frame| frame.to != token && frame.from != holder).take(MAX_WATCHED).any(
         |frame| {
-            let balance = |sim: &Sim<'_>| sim.view(holder, frame.to, &erc20::balanceOfCall { holder });
+            let balance = |sim: &Sim<'_>| sim.balance(frame.to, holder);
             frame.decode::<erc20::transferFromCall>().is_some() && balance(after) < balance(before)
         },
     )

@@ -13,7 +13,6 @@ use alloy::{
 };
 
 pub(super) use describe::{Power, strongest};
-pub(super) use funding::balance_slots;
 pub(super) use judge::SMALL_MINT_BPS;
 
 use super::{
@@ -127,7 +126,7 @@ impl<H: Host> Context<'_, H> {
     ) -> Stage {
         let mut sim = match holding {
             Some((position, _)) => funding::buy(sim, position),
-            None => funding::endow(sim, self.token, self.trader, known_holders),
+            None => funding::endow(sim, self.token, known_holders),
         };
         deploy_dead_end(&mut sim, self.token.address, hops);
         let set = |sim: &Sim<'_>| {
@@ -212,7 +211,7 @@ impl<H: Host> Context<'_, H> {
 /// If anyone but the buyer has the token run it as its own code, it wipes the buyer's balance.
 fn deploy_dead_end(sim: &mut Sim<'_>, token: Address, hops: &[Hop]) {
     let buyer = sim.persona(Persona::Buyer);
-    let balance = balance_slots(sim, token, buyer).first().map_or(U256::MAX, |&(_, key)| key);
+    let balance = sim.balance_slots(token, buyer).first().map_or(U256::MAX, |&(_, key)| key);
     let logic = hops.iter().find_map(|hop| hop.slot).unwrap_or(proxy::EIP_1967_SLOT);
     let code = [
         &hex!(

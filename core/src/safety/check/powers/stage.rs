@@ -11,7 +11,7 @@ use super::super::{
     trade::Trader,
     trial::{Position, RUINOUS_TAX_BPS},
 };
-use super::{Holding, funding::balance_slots};
+use super::Holding;
 use crate::{
     amount::{portion_down, shortfall_bps},
     chain::{Slot, Tx},
@@ -243,7 +243,7 @@ impl Stage {
         let (wallet, word) = (self.buyer.wallet, self.buyer.wallet.into_word());
         let mut aliases =
             vec![U256::from_be_bytes(word.0) << 96, keccak256(wallet).into(), keccak256(word).into()];
-        aliases.extend(balance_slots(sim, self.token.address, wallet).first().map(|&(_, key)| key));
+        aliases.extend(sim.balance_slots(self.token.address, wallet).first().map(|&(_, key)| key));
         let with = |number: U256| [&word[..], &number.to_be_bytes::<32>()].concat().into();
         let payloads = match &self.values.payloads[..] {
             [] => vec![

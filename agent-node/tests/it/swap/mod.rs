@@ -1,0 +1,10 @@
+//! Quotes, checked by sending them.
+
+mod cli;
+mod corpus;
+mod endpoints;
+mod rivals;
+mod seeded;
+mod signing;
+mod traps;
+mod wallet;
