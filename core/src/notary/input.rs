@@ -100,7 +100,7 @@ mod tests {
         #[test]
         fn a_hash_is_never_invented(typed in "\\PC{0,80}") {
             if let Ok(hash) = parse_hash(&typed) {
-                prop_assert!(typed.to_lowercase().contains(&format!("{hash:x}")));
+                prop_assert!(typed.to_lowercase().contains(&hash.to_string()[2..]));
             }
         }
     }
