@@ -39,6 +39,15 @@ impl ChainStatus {
         }
     }
 
+    pub(crate) fn id(self) -> Option<u64> {
+        match self {
+            Self::Connecting | Self::Offline => None,
+            Self::Base => Some(BASE_CHAIN_ID),
+            Self::Demo => Some(DEMO_CHAIN_ID),
+            Self::Other(id) => Some(id),
+        }
+    }
+
     pub(crate) fn label(self) -> String {
         match self {
             Self::Connecting => "Connecting".into(),

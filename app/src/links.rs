@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use alloy::primitives::B256;
 use capo_core::{
     network::{BASE_CHAIN_ID, base::EXPLORER_URL},
     token::Subject,
@@ -46,6 +47,10 @@ impl TokenQuery {
 /// For the default size, at the latest block.
 pub(crate) fn token_page(subject: Subject) -> String {
     TokenQuery::default().page(subject)
+}
+
+pub(crate) fn tx_page(hash: B256) -> String {
+    format!("/tx/{hash}")
 }
 
 pub(crate) fn absolute(path: &str) -> String {

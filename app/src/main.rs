@@ -23,7 +23,7 @@ use leptos_router::{
 use crate::{
     connection::Connection,
     on_demand::on_demand,
-    pages::{ApprovalsPage, HomePage, NotFoundPage, TokenPage},
+    pages::{ApprovalsPage, HomePage, NotFoundPage, TokenPage, TxPage, VerifyPage},
     shell::Shell,
 };
 
@@ -45,6 +45,8 @@ fn App() -> impl IntoView {
                     <Route path=path!("/") view=HomePage />
                     <Route path=path!("/token/:address") view=TokenPage />
                     <Route path=path!("/approvals") view=on_demand!(approvals, ApprovalsPage()) />
+                    <Route path=path!("/tx/:hash") view=on_demand!(tx, TxPage()) />
+                    <Route path=path!("/verify") view=on_demand!(verify, VerifyPage()) />
                 </FlatRoutes>
             </Shell>
         </Router>

@@ -11,6 +11,7 @@ pub mod notary;
 pub mod price;
 pub mod report;
 pub mod safety;
+pub mod search;
 #[cfg(feature = "simulate")]
 mod sim;
 pub mod swap;

@@ -1,5 +1,8 @@
-// Puts things on the devnet behind the app's back.
-import { devnet } from "./stack";
+// Acts on the devnet behind the app's back.
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+
+import { cliPath, devnet, token } from "./stack";
 
 export const PERMIT2 = "0x000000000022D473030F116dDEE9F6B43aC78BA3";
 export const V2_ROUTER = "0x4752ba5DBc23f44D87826276BF6Fd6b1C372aD24";
@@ -45,3 +48,19 @@ export const allowance = (owner: string, token: string, spender: string) =>
   read(token, calldata("0xdd62ed3e", owner, spender));
 
 export const balanceOf = (owner: string, token: string) => read(token, calldata("0x70a08231", owner));
+
+/** Buys a token with ETH on Uniswap V2, from a new account. The blocks that a sandwich scan reads follow it. */
+export async function buy(name: string, { wei = ETHER / 10n, minOut = 0n } = {}) {
+  const trader = await newAccount();
+  const data = calldata("0xb6f9de95", minOut, 0x80, trader, 2n ** 40n, 2, token("weth"), token(name));
+  const hash = await send(trader, V2_ROUTER, data, wei);
+  await anvil("anvil_mine", 2, 0);
+  return { trader, hash };
+}
+
+/** What `capo attest` prints, signed if there is a key. */
+export async function attest(hash: string, { key = "", format = "--json" } = {}) {
+  const endpoints = [devnet.rpcUrl, devnet.logsUrl].flatMap((url) => ["--rpc-url", url]);
+  const env = { ...process.env, CAPO_NOTARY_KEY: key };
+  return (await promisify(execFile)(cliPath(), ["attest", hash, format, ...endpoints], { env })).stdout;
+}

@@ -6,11 +6,13 @@ import { Approvals } from "./pages/approvals";
 import { Network } from "./pages/network";
 import { Report } from "./pages/report";
 import { Shell } from "./pages/shell";
+import { Transaction } from "./pages/transaction";
 
 interface Fixtures {
   shell: Shell;
   report: Report;
   approvals: Approvals;
+  transaction: Transaction;
   network: Network;
   /** Errors that a test causes on purpose. */
   expectedErrors: RegExp | undefined;
@@ -21,6 +23,7 @@ export const test = base.extend<Fixtures>({
   shell: ({ page }, use) => use(new Shell(page)),
   report: ({ page }, use) => use(new Report(page)),
   approvals: ({ page }, use) => use(new Approvals(page)),
+  transaction: ({ page }, use) => use(new Transaction(page)),
   network: ({ context }, use) => use(new Network(context)),
   expectedErrors: [undefined, { option: true }],
   watchdog: [

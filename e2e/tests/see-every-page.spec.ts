@@ -1,11 +1,14 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 
+import { attest, buy } from "../support/chain";
 import { expect, test } from "./fixtures";
 import { Approvals } from "./pages/approvals";
 import type { Network } from "./pages/network";
+import { Records } from "./pages/records";
 import type { Report } from "./pages/report";
 import type { Shell } from "./pages/shell";
+import { Transaction } from "./pages/transaction";
 
 type Visit = (app: { page: Page; shell: Shell; report: Report; network: Network }) => Promise<void>;
 
@@ -52,6 +55,24 @@ const STATES: Record<string, Visit> = {
     const approvals = new Approvals(page);
     await approvals.connect(await Approvals.account());
     await approvals.coverage.getByText(/\d+ spenders/).click();
+  },
+  "a taxed swap": async ({ page }) => new Transaction(page).open((await buy("tax5")).hash),
+  "a sandwiched swap": async ({ page }) => {
+    await new Transaction(page).open((await new Records(page).serveSandwich()).victim);
+  },
+  "a bundle of swaps, on Base": async ({ page }) => {
+    await new Transaction(page).open(await new Records(page).serve("base-erc4337-bundle"));
+  },
+  "a transaction that is not found": async ({ page }) => {
+    await page.goto(`/tx/0x${"12".repeat(32)}`);
+    await expect(new Transaction(page).verdict).toHaveText("Not found");
+  },
+  "a verified attestation": async ({ page }) => {
+    const json = await attest((await buy("usdc")).hash);
+    await page.goto("/verify");
+    await page.getByLabel("Or paste its JSON").fill(json);
+    await page.getByRole("button", { name: "Verify" }).click();
+    await expect(page.getByRole("region", { name: "The file" })).toBeVisible();
   },
   "a missing page": async ({ page, shell }) => {
     await page.goto("/missing");

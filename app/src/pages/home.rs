@@ -40,7 +40,8 @@ pub(crate) fn HomePage() -> impl IntoView {
             </div>
             <div class="strings"><div class="container"><TokenSearch /></div></div>
             <p class="container hint">
-                "Paste an address, or a link from BaseScan or DexScreener. No wallet, no account, nothing to sign."
+                "Paste a token’s address, a swap’s hash, or a link from BaseScan or DexScreener. "
+                "No wallet, no account, nothing to sign."
             </p>
         </div>
         <div class="container home-sections">

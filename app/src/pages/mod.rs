@@ -4,8 +4,12 @@ mod approvals;
 mod home;
 mod not_found;
 mod token;
+pub(crate) mod tx;
+mod verify;
 
 pub(crate) use approvals::ApprovalsPage;
 pub(crate) use home::HomePage;
 pub(crate) use not_found::NotFoundPage;
 pub(crate) use token::TokenPage;
+pub(crate) use tx::TxPage;
+pub(crate) use verify::VerifyPage;

@@ -50,6 +50,7 @@ pub(crate) fn Shell(children: Children) -> impl IntoView {
                 <p>"A report describes one block, one pool and one trade size. It is evidence, never a promise."</p>
                 <nav aria-label="Tools">
                     <a href="/approvals">"Approvals"</a>
+                    <a href="/verify">"Verify an attestation"</a>
                 </nav>
             </div>
         </footer>

@@ -14,7 +14,7 @@ pub(crate) use command::Command;
 pub(crate) use copy::CopyButton;
 pub(crate) use field::{FieldError, TextInput};
 pub(crate) use icon::Icon;
-pub(crate) use search::TokenSearch;
+pub(crate) use search::{TokenSearch, is_json};
 pub(crate) use surface::{Card, Notice, Skeleton, Tone};
 pub(crate) use value::{Account, BlockLink, ExplorerLink, Fact, Foreign, local_time};
 

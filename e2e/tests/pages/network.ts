@@ -3,7 +3,7 @@ import type { BrowserContext } from "@playwright/test";
 import { devnet } from "../../support/stack";
 
 const ENDPOINTS = [devnet.rpcUrl, devnet.logsUrl].map((url) => new URL(url).origin);
-const isEndpoint = (url: URL) => ENDPOINTS.includes(url.origin);
+export const isEndpoint = (url: URL) => ENDPOINTS.includes(url.origin);
 
 /** What lies between the page and its servers. */
 export class Network {

@@ -1,6 +1,9 @@
 //! The answer in one sentence, or the reason that there is none.
 
-use capo_core::safety::{Status, Verdict};
+use capo_core::{
+    safety::{Status, Verdict},
+    token::Subject,
+};
 use leptos::prelude::*;
 
 use super::{
@@ -8,6 +11,7 @@ use super::{
     tone,
 };
 use crate::{
+    links,
     shell::Settings,
     ui::{Panel, Statement, Tone},
 };
@@ -45,6 +49,9 @@ pub(super) fn VerdictPanel(run: Run) -> impl IntoView {
             .map(|score| view! { <Gauge label="Safety score" value=score.into() most=100 /> })
             .into_any(),
         Phase::Halted(Halt::Endpoint(_)) => settings.button(),
+        Phase::Halted(Halt::NotAToken(_)) if let Subject::PoolId(hash) = run.subject => {
+            view! { <a class="button" href=links::tx_page(hash)>"Check it as a transaction"</a> }.into_any()
+        }
         Phase::Halted(_) => ().into_any(),
     };
 
