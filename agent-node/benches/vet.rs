@@ -4,7 +4,9 @@
 
 #![allow(clippy::unwrap_used)]
 
-use std::time::{Duration, Instant};
+mod cost;
+
+use std::time::Instant;
 
 use alloy::{
     primitives::{Address, U256},
@@ -19,12 +21,12 @@ use capo_core::{
     token::{Subject, erc20},
 };
 use capo_devnet::{
-    Devnet, Fork, Overrides, Policy, Proxy, Stats,
+    Devnet, Fork, Overrides, Policy, Proxy,
     addresses::{V2_ROUTER, WETH},
 };
-use serde_json::{Value, json};
+use cost::{Cost, DELAY, summary};
+use serde_json::json;
 
-const DELAY: Duration = Duration::from_millis(50);
 /// On Uniswap V2 against WETH, where the fork is told to trade. Capo has to find the pool.
 const TRADED: [&str; 5] = ["honest", "tax5", "blacklist", "honeypot", "sim-aware"];
 /// Every sixth case of the corpus gets the whole check.
@@ -34,23 +36,6 @@ sol! {
     function swapExactTokensForTokensSupportingFeeOnTransferTokens(
         uint256 amountIn, uint256 amountOutMin, address[] path, address to, uint256 deadline
     );
-}
-
-#[derive(Clone, Copy)]
-struct Cost {
-    milliseconds: u64,
-    round_trips: u64,
-    calls: u64,
-}
-
-impl Cost {
-    fn since(start: Instant, stats: Stats) -> Self {
-        Self {
-            milliseconds: start.elapsed().as_millis() as u64,
-            round_trips: stats.round_trips,
-            calls: stats.calls,
-        }
-    }
 }
 
 struct Endpoints {
@@ -118,20 +103,6 @@ impl Endpoints {
         chain.balance_of(WETH, buyer).await.unwrap();
         Cost::since(start, self.public.stats())
     }
-}
-
-fn summary(name: &str, costs: &[Cost]) -> Value {
-    let spread = |field: fn(&Cost) -> u64| {
-        let mut values: Vec<u64> = costs.iter().map(field).collect();
-        values.sort_unstable();
-        (values[values.len() / 2], values[values.len() - 1])
-    };
-    let [time, trips, calls] = [spread(|c| c.milliseconds), spread(|c| c.round_trips), spread(|c| c.calls)];
-    eprintln!(
-        "{name:<44} {:>5} ms {:>3} round trips {:>4} calls   (most: {} ms, {}, {})",
-        time.0, trips.0, calls.0, time.1, trips.1, calls.1
-    );
-    json!({ "milliseconds": time.0, "roundTrips": trips.0, "calls": calls.0 })
 }
 
 #[tokio::main(flavor = "current_thread")]

@@ -26,7 +26,7 @@ pub use error::ChainError;
 pub use host::{Host, HttpReply, MAX_REPLY_BYTES, REQUEST_TIMEOUT, TransportError};
 pub use logs::{Log, LogFilter, LogWindow};
 pub use pinned::Chain;
-pub(crate) use probe::{Answer, Budget, CARRIED, Probe, Program, Relay};
+pub(crate) use probe::{Answer, CARRIED, Probe, Program, Relay};
 pub(crate) use reads::Missing;
 pub use reads::Reads;
 pub(crate) use receipt::{Lookup, Outline, Receipt};

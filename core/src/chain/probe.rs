@@ -3,7 +3,7 @@
 //! Multicall3 can do neither, and spends 256 bytes on each call. Here a call is about twenty bytes: pointers into
 //! a table of distinct words. The [`RUNNER`] and its table travel as creation code, which every node runs.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use alloy::{
     hex,
@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::{Call, Chain, ChainError, Host, Tx};
 
 /// Its memory is its own code: this, then from [`TABLE`] the words, then the calls. A call is a head (a selector,
-/// and pointers named `to`, `value`, `best` and `answer`), a pointer for each argument, and a zero.
+/// and pointers named `to`, `value`, `best`, `answer` and `gas`), a pointer for each argument, and a zero.
 const RUNNER: &[u8] = &hex!(
     "33 32 14 6007 57 00"                       // do nothing for a callback
     "5b 38 5f 5f 39"                            // memory = code
@@ -22,9 +22,9 @@ const RUNNER: &[u8] = &hex!(
     "5b 80 38 14"                               // loop: stop after the last call,
     "82 62015fc0 10 17"                         //   or when the output is full,
     "61fa00 83 03 60c8 02 610120 51 01"         //   or without gas for a call and for the output
-    "5a 10 17 60db 57"
+    "5a 10 17 60e0 57"
     "80 51 80 61c000 52"                        // head = memory[at]; the input starts with its selector
-    "90 600c 01 61c004"
+    "90 600e 01 61c004"
     "5b 81 51 60f0 1c 91 6002 01 91"            // arguments: take the next pointer,
     "80 15 6059 57"                             //   and unless it is zero,
     "51 81 52 6020 01 6040 56"                  //   append its word to the input
@@ -32,20 +32,20 @@ const RUNNER: &[u8] = &hex!(
     "5a 90 60a0 61ff00 61c000 83 03 61c000"
     "87 60c0 1c 61ffff 16 51"                   // head.value
     "88 60d0 1c 61ffff 16 51"                   // head.to
-    "610120 51 f1"                              // call, with the gas that each may have
+    "89 6090 1c 61ffff 16 51 f1"                // call, with head.gas
     "90 50 90 5a 90 03 82 6020 1b 17"           // note = at << 32 | gas used
     "83 60a0 1c 61ffff 16"                      // head.answer
     "80 6020 01 51 6060 1b 82 17 86 6020 01 52" // memory[out + 32] = the word after it << 96 | note
     "51 90 50 81 02 80 85 52"                   // memory[out] = answer, or zero if the call failed
     "83 60b0 1c 61ffff 16"                      // head.best
-    "80 51 82 11 15 60c5 57 81 81 52"           // memory[best] = max(memory[best], answer)
+    "80 51 82 11 15 60ca 57 81 81 52"           // memory[best] = max(memory[best], answer)
     "5b 50 610140 51 17 15 15 16"               // if it succeeded, and answered or all are kept,
     "6006 1b 83 01 92 50 90 50 6014 56"         //   out += 64
     "5b 62010000 52"                            // return at, then the records
     "62010000 80 91 03 90 f3"
 );
 
-/// The table starts with where the calls start, the gas for each, and whether to record answers of zero.
+/// The table starts with where the calls start, the most gas that one may take, and whether to record answers of zero.
 const TABLE: usize = 0x100;
 /// Where the runner puts a reply.
 const REPLY: u16 = 0xff00;
@@ -61,6 +61,7 @@ pub(crate) struct Probe {
     pub(crate) tx: Tx,
     /// Which word of the reply, from 0 to 3.
     pub(crate) word: u8,
+    pub(crate) gas: u64,
 }
 
 /// Stages of probes, in which [`CARRIED`] starts as `amount`.
@@ -78,12 +79,6 @@ pub(crate) struct Answer {
     pub(crate) gas: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget {
-    pub(crate) gas_each: u64,
-    pub(crate) probes_per_call: usize,
-}
-
 pub(crate) struct Program {
     table: Vec<B256>,
     constants: BTreeMap<B256, u16>,
@@ -92,9 +87,9 @@ pub(crate) struct Program {
     ends: Vec<usize>,
 }
 
-impl From<Tx> for Probe {
-    fn from(tx: Tx) -> Self {
-        Self { tx, word: 0 }
+impl Probe {
+    pub(crate) fn new(tx: Tx, gas: u64) -> Self {
+        Self { tx, word: 0, gas }
     }
 }
 
@@ -106,8 +101,10 @@ impl Relay {
 
 impl Program {
     /// With `keep_zeros`, a call that succeeds has an answer even if it returns zero or nothing.
-    pub(crate) fn new(relays: &[Relay], gas_each: u64, keep_zeros: bool) -> Self {
-        let table = [0, gas_each, keep_zeros.into()].map(|word| U256::from(word).into()).into();
+    pub(crate) fn new(relays: &[Relay], keep_zeros: bool) -> Self {
+        let most_gas = relays.iter().flat_map(|relay| &relay.stages).flatten().map(|probe| probe.gas).max();
+        let table =
+            [0, most_gas.unwrap_or_default(), keep_zeros.into()].map(|word| U256::from(word).into()).into();
         let mut program = Self { table, constants: BTreeMap::new(), calls: Vec::new(), ends: Vec::new() };
         for relay in relays {
             let mut carried = program.constant(relay.amount.into());
@@ -146,10 +143,11 @@ impl Program {
         read().ok_or(ChainError::Malformed { method: "eth_call" })
     }
 
-    fn push(&mut self, Probe { tx, word }: &Probe, carried: u16, best: u16) {
+    fn push(&mut self, Probe { tx, word, gas }: &Probe, carried: u16, best: u16) {
         let (selector, arguments) = tx.data.split_first_chunk().unwrap_or((&[0; 4], &[]));
         let to = self.constant(tx.to.unwrap_or_default().into_word());
-        let mut pointers = vec![to, self.constant(tx.value.into()), best, REPLY + 32 * u16::from(*word)];
+        let [value, gas] = [tx.value, U256::from(*gas)].map(|word| self.constant(word.into()));
+        let mut pointers = vec![to, value, best, REPLY + 32 * u16::from(*word), gas];
         for &argument in arguments.as_chunks::<32>().0 {
             let is_carried = U256::from_be_bytes(argument) == CARRIED;
             pointers.push(if is_carried { carried } else { self.constant(argument.into()) });
@@ -185,16 +183,15 @@ impl<H: Host> Chain<'_, H> {
     pub(crate) async fn probe(
         &self,
         relays: &[Relay],
-        budget: Budget,
+        probes_per_call: usize,
         sender: &Value,
     ) -> Result<Vec<Vec<Option<Answer>>>, ChainError> {
         let mut answers = vec![Vec::new(); relays.len()];
-        let mut packs = pack(relays, budget.probes_per_call);
+        let mut packs = pack(relays, probes_per_call);
         while !packs.is_empty() {
             let (mut programs, mut calls) = (Vec::new(), Vec::new());
             for pack in &packs {
-                let (program, mut tx) =
-                    (Program::new(&relays[pack.clone()], budget.gas_each, false), sender.clone());
+                let (program, mut tx) = (Program::new(&relays[pack.clone()], false), sender.clone());
                 tx["data"] = json!(program.code()?);
                 calls.push(Call::new("eth_call", json!([tx, self.tag()])));
                 programs.push(program);
@@ -218,8 +215,8 @@ impl<H: Host> Chain<'_, H> {
 }
 
 /// Runs of relays that travel in one call.
-fn pack(relays: &[Relay], probes_per_call: usize) -> Vec<std::ops::Range<usize>> {
-    let (mut packs, mut room) = (Vec::<std::ops::Range<usize>>::new(), 0);
+fn pack(relays: &[Relay], probes_per_call: usize) -> Vec<Range<usize>> {
+    let (mut packs, mut room) = (Vec::<Range<usize>>::new(), 0);
     for (index, relay) in relays.iter().enumerate() {
         match packs.last_mut() {
             Some(pack) if relay.len() <= room => pack.end += 1,

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::QuoteError;
 use crate::{
     amount::Figure,
-    chain::{Budget, Chain, ChainError, Host, Missing, Reads, Relay, Tx},
+    chain::{Chain, ChainError, Host, Missing, Probe, Reads, Relay, Tx},
     lean::add_new,
     network::Network,
     price::{Leads, verified_usd},
@@ -17,7 +17,10 @@ use crate::{
     venue::{self, Hop, PoolKey, Tier, Venue},
 };
 
-const LOOKUPS: Budget = Budget { gas_each: 100_000, probes_per_call: 700 };
+const LOOKUP_GAS: u64 = 100_000;
+const LOOKUPS_PER_CALL: usize = 800;
+/// Each listed token adds a hundred lookups, and a configuration may list hundreds.
+const MAX_LISTED_TOKENS: usize = 24;
 /// A token can name any other as its base, and so can that one.
 const MAX_UNLISTED_TOKENS: usize = 8;
 
@@ -83,12 +86,12 @@ impl<'a, H: Host> Explorer<'a, H> {
         let had_work = !lookups.is_empty() || !missing.is_empty();
         let relay = |lookups: &[Lookup<'_>]| Relay {
             amount: U256::ZERO,
-            stages: vec![lookups.iter().map(|lookup| lookup.tx.clone().into()).collect()],
+            stages: vec![lookups.iter().map(|lookup| Probe::new(lookup.tx.clone(), LOOKUP_GAS)).collect()],
         };
         let relays: Vec<Relay> = lookups.chunk_by(|a, b| a.pair == b.pair).map(relay).collect();
         let anyone = json!({});
         let (answers, ()) =
-            try_join!(self.scout.probe(&relays, LOOKUPS, &anyone), self.scout.fetch(missing))?;
+            try_join!(self.scout.probe(&relays, LOOKUPS_PER_CALL, &anyone), self.scout.fetch(missing))?;
 
         let (mut asked, mut listed) = (Vec::new(), Vec::new());
         for (Lookup { venue, pair, tier, tx }, answer) in lookups.into_iter().zip(answers.concat()) {
@@ -161,8 +164,13 @@ impl<'a, H: Host> Explorer<'a, H> {
 
 /// Each end, WETH and USDC, against every token that is listed or that an end leads to.
 fn pairs(network: &Network, ends: &[Address], bases: &[Address]) -> Vec<(Address, Address)> {
-    let others: Vec<Address> =
-        network.tokens.iter().map(|known| known.address).chain([ends, bases].concat()).collect();
+    let others: Vec<Address> = network
+        .tokens
+        .iter()
+        .take(MAX_LISTED_TOKENS)
+        .map(|known| known.address)
+        .chain([ends, bases].concat())
+        .collect();
     let mut pairs = Vec::new();
     for a in [ends, &[network.weth, network.usdc]].concat() {
         for &b in others.iter().filter(|&&b| b != a) {

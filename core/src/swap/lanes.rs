@@ -61,7 +61,7 @@ struct Graph {
 impl Graph {
     fn of(network: &Network, pools: &[Hop], family: &Venue) -> Self {
         let mut graph = Self { hops: Vec::new(), edges: Vec::new() };
-        let usable = pools.iter().filter(|hop| hop.venue.family(network) == family && hop.quote().is_some());
+        let usable = pools.iter().filter(|hop| hop.venue.family(network) == family && hop.has_quoter());
         for hop in usable.flat_map(|hop| [hop.clone(), hop.reversed()]) {
             let edge = (network.wrapped(hop.token_in), network.wrapped(hop.token_out));
             add_new(&mut graph.edges, &edge);

@@ -1,31 +1,31 @@
 //! Turns the routes that were tried into a [`Quote`].
 
-use alloy::primitives::{Address, I256, U256};
+use alloy::primitives::{Address, U256};
 
 use super::{
-    Alternative, Cost, Leg, Offer, Order, Quote, RouteHop, Step, StepKind, Warning, WarningKind,
+    Alternative, Cost, Leg, Offer, Order, Quote, RouteHop, Step, StepKind,
     candidate::{Candidate, Strand, Worth},
     funds::balance,
     minimum::{self, Limits},
     trial::{Fill, Trial, Tried},
+    warnings::warnings,
 };
 use crate::{
     amount::{Amount, BPS, Figure, share_bps, shortfall_bps},
     chain::{Host, Reads},
     price::{Doubt, Parity, verified_usd},
-    text::{percent, short_address},
+    text::short_address,
     token::{ETHER, Token},
 };
 
-const HIGH_IMPACT_BPS: u32 = 300;
 const SIGNIFICANT_DIGITS: u32 = 8;
 
 /// What a quote says of the tokens and the trader, whatever the route.
 pub(super) struct Facts {
-    parity: Result<Parity, Doubt>,
+    pub(super) parity: Result<Parity, Doubt>,
     /// Of the input, the output and ETH.
     usd: [Option<Figure>; 3],
-    held: Option<U256>,
+    pub(super) held: Option<U256>,
 }
 
 pub(super) struct Presenter<'a, H> {
@@ -171,61 +171,4 @@ fn fee_bps(legs: &[Leg]) -> u32 {
     let ppm = |leg: &Leg| leg.hops.iter().filter_map(|hop| hop.fee_ppm).map(u64::from).sum::<u64>();
     let weighted: u64 = legs.iter().map(|leg| ppm(leg) * u64::from(leg.share_bps)).sum();
     weighted.div_ceil(100 * u64::from(BPS)).try_into().unwrap_or(u32::MAX)
-}
-
-fn warnings(quote: &Quote, facts: &Facts, fill: &Fill, worth: Worth) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    let mut warn = |kind, message: String| warnings.push(Warning { kind, message });
-    let sold = |units| quote.token_in.amount(units);
-    if let Some(oracle) = quote.oracle.as_ref().filter(|_| quote.min_out > quote.amount_out) {
-        let gap = percent(shortfall_bps(quote.amount_out, oracle.fair_out));
-        warn(
-            WarningKind::BelowOracle,
-            format!(
-                "The pools pay {gap} less than Chainlink's rate, which is more than fees and the slippage allow, so this swap \
-             would revert. Swap less, wait, or raise the slippage if you accept the loss."
-            ),
-        );
-    }
-    if let Some(bps) = quote.price_impact_bps.filter(|&bps| bps >= HIGH_IMPACT_BPS) {
-        warn(
-            WarningKind::HighImpact,
-            format!("This swap loses {} by moving the price. A smaller one would lose less.", percent(bps)),
-        );
-    }
-    if let Some(bps @ 1..) = quote.tax_bps {
-        warn(
-            WarningKind::Taxed,
-            format!("A token's tax takes {} of this swap. The quote is what is left.", percent(bps)),
-        );
-    }
-    if let Some(extra) = fill
-        .measured
-        .map(|it| it.spent.saturating_sub(quote.amount_in))
-        .filter(|it| share_bps(*it, quote.amount_in) > 0)
-    {
-        warn(
-            WarningKind::Taxed,
-            format!("The token takes another {} from the wallet, on top of the amount.", sold(extra)),
-        );
-    }
-    if let Some(doubt) =
-        facts.parity.as_ref().err().filter(|&doubt| *doubt != Doubt::NoFeed && !quote.route.is_empty())
-    {
-        warn(WarningKind::NoOracle, format!("The minimum could not be held against an oracle. {doubt}"));
-    }
-    if !quote.simulated {
-        warn(
-            WarningKind::NotSimulated,
-            "This swap could not be run in advance, so the quote leaves out any tax that a token takes."
-                .into(),
-        );
-    }
-    if let Some(held) = facts.held.filter(|&held| held < quote.amount_in) {
-        warn(WarningKind::ShortBalance, format!("The wallet holds only {}.", sold(held)));
-    }
-    if fill.net(worth) < I256::ZERO {
-        warn(WarningKind::CostExceedsOutput, "Gas costs more than this swap gives.".into());
-    }
-    warnings
 }

@@ -5,12 +5,16 @@ use serde_json::json;
 
 use super::{Fees, candidate::Strand};
 use crate::{
-    chain::{Answer, Budget, Chain, ChainError, Host, Relay},
+    chain::{Answer, Chain, ChainError, Host, Relay},
+    network::Network,
     venue::Hop,
 };
 
 /// A pool with no liquidity can use any amount of gas to say so. This crosses about a hundred ticks.
-const QUOTES: Budget = Budget { gas_each: 3_000_000, probes_per_call: 100 };
+const QUOTE_GAS: u64 = 3_000_000;
+/// For a detour through a listed token. Those have the most empty pools, and cannot win by crossing many ticks.
+const DETOUR_GAS: u64 = 800_000;
+const QUOTES_PER_CALL: usize = 100;
 
 /// An amount to carry through stages, in each of which the best pool's output goes on.
 pub(super) type Question<'a> = (U256, Vec<&'a [Hop]>);
@@ -22,14 +26,29 @@ pub(super) async fn ask<H: Host>(
     questions: &[Question<'_>],
 ) -> Result<Vec<Vec<Option<Answer>>>, ChainError> {
     let network = chain.network();
-    let relay = |(amount, stages): &Question<'_>| Relay {
-        amount: *amount,
-        stages: stages.iter().map(|hops| hops.iter().filter_map(Hop::quote).collect()).collect(),
+    let relay = |(amount, stages): &Question<'_>| {
+        let stage = |(index, hops): (usize, &&[Hop])| {
+            let is_inner = [index > 0, index + 1 < stages.len()];
+            hops.iter().filter_map(|hop| hop.quote(gas_for(network, hop, is_inner))).collect()
+        };
+        Relay { amount: *amount, stages: stages.iter().enumerate().map(stage).collect() }
     };
     let mut hops = questions.iter().flat_map(|(_, stages)| stages).copied().flatten();
     // A gas price needs a sender who could pay it.
     let sender = if hops.any(|hop| hop.taxes_tips(network)) { fees.paid_by(network.weth) } else { json!({}) };
-    chain.probe(&questions.iter().map(relay).collect::<Vec<_>>(), QUOTES, &sender).await
+    chain.probe(&questions.iter().map(relay).collect::<Vec<_>>(), QUOTES_PER_CALL, &sender).await
+}
+
+/// `is_inner` tells which of the hop's tokens the path only passes through.
+fn gas_for(network: &Network, hop: &Hop, is_inner: [bool; 2]) -> u64 {
+    let tokens = [hop.token_in, hop.token_out].map(|token| network.wrapped(token));
+    let is_detour =
+        tokens.into_iter().zip(is_inner).any(|(token, is_inner)| is_inner && !network.is_hub(token));
+    if is_detour && tokens.iter().all(|&token| network.known(token).is_some()) {
+        DETOUR_GAS
+    } else {
+        QUOTE_GAS
+    }
 }
 
 /// What each path pays for its amount, if it can take all of it.

@@ -4,7 +4,9 @@ use alloy::primitives::{Address, B256, Bytes, U256, uint};
 use serde_json::{Value, json};
 
 use super::Fees;
-use crate::chain::{CARRIED, Call, Chain, ChainError, Host, OVERRIDES, Program, Relay, Simulated, Slot, Tx};
+use crate::chain::{
+    CARRIED, Call, Chain, ChainError, Host, OVERRIDES, Probe, Program, Relay, Simulated, Slot, Tx,
+};
 
 /// Under Base's cap, with room for the calls around a swap.
 pub(super) const AMPLE_GAS: u64 = 12_000_000;
@@ -118,8 +120,9 @@ async fn as_calls<H: Host>(
     const MAX_GAS_EACH: u64 = 6_000_000;
     let (mut programs, mut calls) = (Vec::new(), Vec::new());
     for script in scripts {
-        let stages = vec![script.txs.iter().map(|tx| tx.clone().into()).collect()];
-        let program = Program::new(&[Relay { amount: CARRIED, stages }], script.gas.min(MAX_GAS_EACH), true);
+        let stages =
+            vec![script.txs.iter().map(|tx| Probe::new(tx.clone(), script.gas.min(MAX_GAS_EACH))).collect()];
+        let program = Program::new(&[Relay { amount: CARRIED, stages }], true);
         let mut overrides = Script { gas: AMPLE_GAS, ..script.clone() }.overrides(fees);
         overrides[script.sender.to_string()]["code"] = json!(program.code()?);
         let tx = request(fees, script.sender, &Tx::raw(script.sender, Bytes::new()), Some(AMPLE_GAS));

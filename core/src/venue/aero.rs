@@ -106,9 +106,9 @@ impl Protocol for Aero {
 }
 
 impl Routing for Aero {
-    fn quote(&self, hop: &Hop) -> Option<Probe> {
+    fn quote(&self, hop: &Hop, gas: u64) -> Option<Probe> {
         let call = getAmountOutWithTotalFeeCall { amountIn: CARRIED, tokenIn: hop.token_in };
-        Some(Tx::call(hop.pool, &call).into())
+        Some(Probe::new(Tx::call(hop.pool, &call), gas))
     }
 
     fn trade(&self, trade: &Trade<'_>) -> Tx {

@@ -81,8 +81,11 @@ impl Protocol for Aerodrome {
 }
 
 impl Routing for Aerodrome {
-    fn quote(&self, hop: &Hop) -> Option<Probe> {
-        Some(Tx::call(hop.pool, &getAmountOutCall { amountIn: CARRIED, tokenIn: hop.token_in }).into())
+    fn quote(&self, hop: &Hop, gas: u64) -> Option<Probe> {
+        Some(Probe::new(
+            Tx::call(hop.pool, &getAmountOutCall { amountIn: CARRIED, tokenIn: hop.token_in }),
+            gas,
+        ))
     }
 
     fn trade(&self, trade: &Trade<'_>) -> Tx {

@@ -47,7 +47,7 @@ pub struct Path<'a> {
 /// Apart from [`super::Protocol`], so that the token check's download does not carry it.
 pub(super) trait Routing {
     /// Asks what `hop` pays for [`crate::chain::CARRIED`]. `None` without a quoter.
-    fn quote(&self, hop: &Hop) -> Option<Probe>;
+    fn quote(&self, hop: &Hop, gas: u64) -> Option<Probe>;
 
     fn trade(&self, trade: &Trade<'_>) -> Tx;
 
@@ -136,8 +136,12 @@ impl Hop {
         matches!(self.venue.family(network), Venue::Aero(_))
     }
 
-    pub(crate) fn quote(&self) -> Option<Probe> {
-        self.venue.routing().quote(self)
+    pub(crate) fn quote(&self, gas: u64) -> Option<Probe> {
+        self.venue.routing().quote(self, gas)
+    }
+
+    pub(crate) fn has_quoter(&self) -> bool {
+        self.quote(0).is_some()
     }
 
     /// The output in a quoter's answer, unless it covers only a part of the input.

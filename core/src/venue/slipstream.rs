@@ -97,10 +97,10 @@ impl Protocol for Slipstream {
 }
 
 impl Routing for Slipstream {
-    fn quote(&self, hop: &Hop) -> Option<Probe> {
+    fn quote(&self, hop: &Hop, gas: u64) -> Option<Probe> {
         if let Some(quoter) = self.metaquoter {
             let call = quoteExactInputSingleV3Call::new((hop.pool, hop.token_in, CARRIED, U160::ZERO));
-            return Some(Tx::call(quoter, &call).into());
+            return Some(Probe::new(Tx::call(quoter, &call), gas));
         }
         let params = Quoted {
             tokenIn: hop.token_in,
@@ -109,7 +109,7 @@ impl Routing for Slipstream {
             tickSpacing: I24::from_raw(tier_field(hop.tier)),
             sqrtPriceLimitX96: U160::ZERO,
         };
-        Some(Tx::call(self.quoter?, &quoteExactInputSingleCall { params }).into())
+        Some(Probe::new(Tx::call(self.quoter?, &quoteExactInputSingleCall { params }), gas))
     }
 
     fn trade(&self, trade: &Trade<'_>) -> Tx {

@@ -71,10 +71,10 @@ impl Protocol for UniswapV2 {
 }
 
 impl Routing for UniswapV2 {
-    fn quote(&self, hop: &Hop) -> Option<Probe> {
+    fn quote(&self, hop: &Hop, gas: u64) -> Option<Probe> {
         let call = getAmountsOutCall { amountIn: CARRIED, path: vec![hop.token_in, hop.token_out] };
         // After the list's offset, its length and the input.
-        Some(Probe { tx: Tx::call(self.router, &call), word: 3 })
+        Some(Probe { tx: Tx::call(self.router, &call), word: 3, gas })
     }
 
     fn trade(&self, trade: &Trade<'_>) -> Tx {

@@ -89,7 +89,7 @@ impl Protocol for UniswapV3 {
 }
 
 impl Routing for UniswapV3 {
-    fn quote(&self, hop: &Hop) -> Option<Probe> {
+    fn quote(&self, hop: &Hop, gas: u64) -> Option<Probe> {
         let params = Quoted {
             tokenIn: hop.token_in,
             tokenOut: hop.token_out,
@@ -97,7 +97,7 @@ impl Routing for UniswapV3 {
             fee: tier_field(hop.tier),
             sqrtPriceLimitX96: U160::ZERO,
         };
-        Some(Tx::call(self.quoter?, &quoteExactInputSingleCall { params }).into())
+        Some(Probe::new(Tx::call(self.quoter?, &quoteExactInputSingleCall { params }), gas))
     }
 
     fn trade(&self, trade: &Trade<'_>) -> Tx {

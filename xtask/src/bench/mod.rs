@@ -1,5 +1,6 @@
 //! The benchmarks. Each gives figures, which are printed last and held to their targets.
 
+mod quote;
 mod vet;
 
 use std::{
@@ -9,6 +10,7 @@ use std::{
 };
 
 use clap::ValueEnum;
+use serde_json::Value;
 
 use crate::{
     build::{self, Profile},
@@ -34,6 +36,8 @@ pub(crate) enum Bench {
     Demo,
     /// The token check, natively and in Chromium, beside `anvil --fork-url`
     Vet,
+    /// A quote, cold and refreshed, beside running its route on `anvil --fork-url`
+    Quote,
 }
 
 impl Bench {
@@ -43,6 +47,7 @@ impl Bench {
             Self::Devnet => devnet_start(),
             Self::Demo => demo_start(),
             Self::Vet => vet::measure(),
+            Self::Quote => quote::measure(),
         }
     }
 }
@@ -95,6 +100,24 @@ fn median_start_time<Running>(start: impl Fn() -> Result<Running>) -> Result<Dur
     Ok(times[TIMED_RUNS / 2])
 }
 
+/// Runs one of the CLI's benchmarks.
+fn native_figures(name: &str) -> Result<Value> {
+    parse(cargo("bench").args(["-p", "capo", "--bench", name]).read_lines()?.concat())
+}
+
+fn parse(output: String) -> Result<Value> {
+    serde_json::from_str(&output).map_err(|_| Error::UnexpectedOutput {
+        program: "the benchmark",
+        output,
+        expected: "JSON",
+    })
+}
+
+/// A figure that is missing must not pass for a good one.
+fn number(value: &Value) -> u64 {
+    value.as_u64().unwrap_or(u64::from(u32::MAX))
+}
+
 /// A measurement and the most that it may be, both in thousandths of `unit`.
 pub(crate) struct Figure {
     name: String,
@@ -110,6 +133,12 @@ impl Figure {
 
     fn count(name: &str, unit: &'static str, value: u64, limit: u64) -> Self {
         Self { name: name.into(), unit, value: u128::from(value) * 1000, limit: u128::from(limit) * 1000 }
+    }
+
+    fn share_of_fork(name: &str, ours: &Value, fork: &Value, percent: u64) -> Self {
+        let fork = fork["milliseconds"].as_u64().unwrap_or(0).max(1);
+        let value = u128::from(number(&ours["milliseconds"]) * 100_000 / fork);
+        Self { value, ..Self::count(name, "% of the fork's time", 0, percent) }
     }
 
     fn time(name: &str, value: Duration, limit: Duration) -> Self {

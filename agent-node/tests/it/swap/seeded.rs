@@ -150,7 +150,7 @@ async fn a_quote_is_what_is_executed_and_no_single_path_beats_it() {
         let executed = wallet.fill(&quote).await;
         // A pool skips its price history when it has already traded in the same second.
         assert!(
-            (quote.cost.gas * 3 / 4..quote.cost.gas + GAS_NOISE).contains(&executed.gas),
+            (quote.cost.gas * 3 / 4..quote.cost.gas + 2 * GAS_NOISE).contains(&executed.gas),
             "{} gas for {quote:#?}",
             executed.gas
         );

@@ -126,11 +126,11 @@ impl Protocol for UniswapV4 {
 }
 
 impl Routing for UniswapV4 {
-    fn quote(&self, hop: &Hop) -> Option<Probe> {
+    fn quote(&self, hop: &Hop, gas: u64) -> Option<Probe> {
         let key = hop.tier.key()?;
         let (down, amount) = (hop.token_in == key.currency0, CARRIED.saturating_to());
         let params = key::Quoted { key, zeroForOne: down, exactAmount: amount, hookData: Bytes::new() };
-        Some(Tx::call(self.quoter?, &key::quoteExactInputSingleCall { params }).into())
+        Some(Probe::new(Tx::call(self.quoter?, &key::quoteExactInputSingleCall { params }), gas))
     }
 
     fn trade(&self, trade: &Trade<'_>) -> Tx {
