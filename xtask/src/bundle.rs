@@ -2,7 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Stdio},
 };
 
 use crate::{
@@ -18,7 +18,11 @@ use crate::{
 const SPLITTER: &str = "capo-splitter";
 
 /// Chosen by the size after Brotli, which likes small, similar functions side by side.
-const WASM_OPT_FLAGS: [&str; 9] = [
+const WASM_OPT_FLAGS: [&str; 12] = [
+    // Rebuilds the control flow, which takes a second pass to tidy.
+    "--flatten",
+    "--rereloop",
+    "-Os",
     "-Os",
     "--skip-pass=local-cse",
     "--skip-pass=code-folding",
@@ -89,7 +93,9 @@ impl Bundler {
         let finished = bundle.join(build);
         files::clear(&finished)?;
         files::walk(&bindings.join(build), &[])?.iter().try_for_each(|chunk| {
-            self.shrink(chunk, &finished.join(chunk.file_name().unwrap_or_default())).run()
+            let mut shrink = self.shrink(chunk, &finished.join(chunk.file_name().unwrap_or_default()));
+            // wasm-opt warns of a harmless list of names in every chunk, so it is heard only if it fails.
+            shrink.stderr(Stdio::null()).run().or_else(|_| shrink.stderr(Stdio::inherit()).run())
         })
     }
 
@@ -111,6 +117,8 @@ impl Bundler {
         minify
             .arg(bindings.join(&script))
             .args(["--bundle", "--minify", "--format=esm", "--log-level=warning"])
+            // wasm-bindgen names the loader's module once for each part.
+            .arg("--log-override:duplicate-object-key=silent")
             .arg(format!("--outfile={}", bundle.join(&script).display()));
 
         let (bound, finished) = (bindings.join(&module), bundle.join(&module));

@@ -98,6 +98,8 @@ pub(crate) fn mirror(sources: &[(PathBuf, &str)], destination: &Path) -> Result 
     }
     for stale in walk(destination, &[])?.iter().filter(|path| !wanted.contains_key(*path)) {
         fs::remove_file(stale).on("remove", stale)?;
+        // This fails unless the folder is now empty.
+        _ = stale.parent().map(fs::remove_dir);
     }
     Ok(())
 }
