@@ -16,6 +16,7 @@ test("a fair swap passes, with what moved to the unit", async ({ page, transacti
   const received = await balanceOf(trader, token("usdc"));
   await expect(transaction.fact("Token received")).toContainText(`${received.toLocaleString("en-US")} base units`);
   await expect(transaction.fact("Rate")).toHaveText(/^1 ETH = [\d,.]+ USDC, .*Chainlink$/);
+  await expect(transaction.fact("Against Chainlink")).toHaveText(/^0\.\d+% worse/);
   await expect(transaction.fact("Chainlink")).toContainText("ETH was $3,000");
   await expect(transaction.fact("Witnesses")).toContainText(/^\d witnesses/);
   await expect(transaction.fills.getByRole("listitem")).toContainText([/Uniswap V2 pool.*Known factory/]);
@@ -39,7 +40,7 @@ test("the downloads are what the command prints", async ({ page, transaction }) 
   await expect(transaction.card("Attestation")).toContainText((JSON.parse(json) as { hash: string }).hash);
 
   const markdown = await attest(hash, { format: "--markdown" });
-  expect(await transaction.download("Download report")).toBe(markdown);
+  expect(await transaction.download("Save report")).toBe(markdown);
   await page.getByRole("button", { name: "Copy report" }).click();
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(markdown);
 

@@ -4,7 +4,7 @@ use alloy::primitives::{Address, U256};
 use capo_core::{
     amount::Figure,
     notary::{Attestation, Difference, DifferenceKind, Fill, Hop, Oracle},
-    text::{count, grouped},
+    text::{count, grouped, percent},
     token::{ETHER, Subject},
 };
 use leptos::prelude::*;
@@ -34,7 +34,11 @@ fn card(attestation: &Attestation, fill: &Fill, title: String) -> AnyView {
     let words = |text| view! { <Foreign text /> }.into_any();
     let rate = attestation.describe_rate(fill);
 
-    let headline = [("Paid", paid.brief(attestation)), ("Received", received.brief(attestation))];
+    let headline = [
+        ("Paid", paid.brief(attestation)),
+        ("Received", received.brief(attestation)),
+        ("Against Chainlink", score(attestation, fill)),
+    ];
     let facts = [
         (
             "Rate",
@@ -42,7 +46,7 @@ fn card(attestation: &Attestation, fill: &Fill, title: String) -> AnyView {
                 rate.unwrap_or_else(|| "Unknown, for lack of an amount or of a token’s decimals".into()),
             )),
         ),
-        ("Chainlink", Some(words(oracle(attestation, fill)))),
+        ("Chainlink", prices(attestation, fill).map(words)),
         ("Witnesses", Some(words(attestation.describe_witnesses(fill)))),
         ("Trader", Some(account(fill.trader))),
         ("Sent to", fill.recipient.filter(|&recipient| recipient != fill.trader).map(account)),
@@ -95,7 +99,7 @@ impl Side {
                 ("Not shown".into(), format!("{}, of which no log tells", attestation.symbol(self.token)))
             }
         };
-        view! { <strong>{lead}</strong>" "<span><Foreign text=detail /></span> }.into_any()
+        tile(lead, detail)
     }
 
     /// The token's address in full and the amount to the unit, since a symbol can be copied and a figure is rounded.
@@ -111,19 +115,29 @@ impl Side {
     }
 }
 
-fn oracle(attestation: &Attestation, fill: &Fill) -> String {
-    match &fill.oracle {
-        Oracle::Scored(score) => format!(
-            "{} was {} and {} was {}, at that block",
-            attestation.symbol(fill.token_in),
-            score.usd_in.dollars(),
-            attestation.symbol(fill.token_out),
-            score.usd_out.dollars()
-        ),
-        Oracle::NoFeed => "No feed prices both tokens".into(),
-        Oracle::Untrusted => "Unknown: a feed could not be trusted at that block".into(),
-        Oracle::Unread => "Unknown: the endpoint does not serve that block’s state".into(),
-    }
+fn tile(lead: String, detail: String) -> AnyView {
+    view! { <strong>{lead}</strong>" "<span><Foreign text=detail /></span> }.into_any()
+}
+
+fn score(attestation: &Attestation, fill: &Fill) -> AnyView {
+    let reason = match (attestation.deviation_bps(fill), &fill.oracle) {
+        (Some(0), _) => return tile("Level".into(), "at that block".into()),
+        (Some(bps), _) => {
+            let distance = percent(bps.unsigned_abs().try_into().unwrap_or(u32::MAX));
+            return tile(distance, format!("{}, at that block", if bps > 0 { "better" } else { "worse" }));
+        }
+        (None, Oracle::Scored(_)) => "an amount is not shown",
+        (None, Oracle::NoFeed) => "a token has no feed",
+        (None, Oracle::Untrusted) => "a feed could not be trusted",
+        (None, Oracle::Unread) => "that block’s state is not served",
+    };
+    tile("Not scored".into(), reason.into())
+}
+
+fn prices(attestation: &Attestation, fill: &Fill) -> Option<String> {
+    let Oracle::Scored(score) = &fill.oracle else { return None };
+    let price = |token, usd: Figure| format!("{} was {}", attestation.symbol(token), usd.dollars());
+    Some(format!("{} and {}", price(fill.token_in, score.usd_in), price(fill.token_out, score.usd_out)))
 }
 
 fn hop(attestation: &Attestation, hop: &Hop) -> AnyView {

@@ -13,7 +13,7 @@ use gloo_timers::future::sleep;
 use leptos::prelude::*;
 
 use crate::{
-    connection::Connection,
+    connection::{ChainStatus, Connection},
     task::Task,
     ui::{Statement, Tone},
 };
@@ -120,7 +120,12 @@ impl Inquiry {
         let mut looks = 0;
         loop {
             let error = match notary::attest(rpc, self.hash).await {
-                Ok(attestation) => return Stage::Attested(attestation.into()),
+                Ok(attestation) => {
+                    // An endpoint may serve a receipt and no block, which leaves the app thinking it offline.
+                    let chain = ChainStatus::of(attestation.chain_id);
+                    self.connection.chain.maybe_update(|shown| std::mem::replace(shown, chain) != chain);
+                    return Stage::Attested(attestation.into());
+                }
                 Err(error) => error,
             };
             looks += 1;

@@ -62,11 +62,7 @@ fn TxReport(hash: B256) -> impl IntoView {
 
     let (chain, settings) = (Connection::current().chain, Settings::current());
     let hash_line = move || {
-        let chain_id = match &*inquiry.stage.read() {
-            Stage::Attested(attestation) => Some(attestation.chain_id),
-            _ => chain.get().id(),
-        };
-        let href = chain_id.and_then(|chain_id| links::explorer(chain_id, "tx", hash));
+        let href = chain.get().id().and_then(|chain_id| links::explorer(chain_id, "tx", hash));
         view! { <ExplorerLink href><code>{hash.to_string()}</code></ExplorerLink> }
     };
     let details = move || match &*inquiry.stage.read() {
@@ -96,8 +92,9 @@ fn TxReport(hash: B256) -> impl IntoView {
 }
 
 fn details(attestation: &Attestation) -> AnyView {
+    let no_fills = attestation.fills.is_empty();
     view! {
-        <div class="columns">
+        <div class="columns" class:no-fills=no_fills>
             <div class="stack">
                 {sandwich::card(attestation)}
                 {fill::cards(attestation)}

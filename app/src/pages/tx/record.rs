@@ -3,7 +3,6 @@
 use alloy::primitives::U256;
 use capo_core::{
     amount::Amount,
-    network::chain_name,
     notary::{Attestation, Cost, Mined},
     report,
     text::grouped,
@@ -12,6 +11,7 @@ use leptos::prelude::*;
 use wasm_bindgen::UnwrapThrowExt;
 
 use crate::{
+    connection::ChainStatus,
     download,
     ui::{Account, BlockLink, Card, Command, CopyButton, Fact, Icon, local_time},
 };
@@ -44,11 +44,11 @@ pub(super) fn cost(attestation: &Attestation) -> AnyView {
 pub(super) fn place(attestation: &Attestation) -> AnyView {
     let (Mined { block_number, block_hash, index, timestamp, .. }, chain_id) =
         (attestation.transaction.clone(), attestation.chain_id);
-    let scan = attestation.describe_scan().unwrap_or_else(|| "Nothing".into());
+    let scan = attestation.describe_scan().unwrap_or_else(|| "Not run".into());
     view! {
         <Card title="Mined at">
             <dl class="ledger">
-                <Fact label="Chain">{chain_name(chain_id)}</Fact>
+                <Fact label="Chain">{ChainStatus::of(chain_id).label()}</Fact>
                 <Fact label="Block"><BlockLink number=block_number chain_id /></Fact>
                 <Fact label="Position">{index}</Fact>
                 <Fact label="Time">{timestamp.map_or_else(|| "Unknown".into(), local_time)}</Fact>
@@ -74,7 +74,7 @@ pub(super) fn take_away(attestation: &Attestation) -> AnyView {
         }
     };
     let (save_json, save_markdown) =
-        (save("Download JSON", "json", json), save("Download report", "md", markdown.clone()));
+        (save("Download JSON", "json", json), save("Save report", "md", markdown.clone()));
     view! {
         <Card title="Attestation">
             <p class="hint">"Its keccak256 hash. It was worked out in your browser, so nobody has signed it."</p>
@@ -87,7 +87,7 @@ pub(super) fn take_away(attestation: &Attestation) -> AnyView {
             <div class="actions even"><CopyButton label="Copy report" icon="copy" text=markdown />{save_markdown}</div>
         </Card>
         <Card title="Check it yourself">
-            <Command gives="the same attestation, if the endpoint serves it as much" parts=vec![format!("capo attest {transaction}")] />
+            <Command gives="the same attestation, from endpoints that answer alike" parts=vec![format!("capo attest {transaction}")] />
         </Card>
     }
     .into_any()
