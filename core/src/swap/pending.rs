@@ -4,13 +4,13 @@
 //! used all the same, and the block that used it shows what became of it.
 
 use alloy::{
-    primitives::{Address, B256, Bytes, Log, U64, U256},
+    primitives::{Address, B256, Bytes, U64, U256},
     sol_types::SolEvent,
 };
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::chain::{ChainError, Header, Host, Rpc, Tx};
+use crate::chain::{Call, ChainError, Header, Host, Receipt, Rpc, Tx};
 
 /// For a receipt from just before the deadline to reach an endpoint that lags.
 const GRACE_SECONDS: u64 = 30;
@@ -62,6 +62,7 @@ pub enum Outcome {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Transaction {
     hash: B256,
     from: Address,
@@ -72,19 +73,13 @@ struct Transaction {
     value: U256,
     #[serde(default)]
     input: Bytes,
+    /// EIP-7702's.
+    authorization_list: Option<Value>,
 }
 
 #[derive(Deserialize)]
 struct Block {
     transactions: Vec<Transaction>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Receipt {
-    block_number: Option<U64>,
-    status: U64,
-    logs: Vec<Log>,
 }
 
 impl Sent {
@@ -139,14 +134,18 @@ impl Sent {
         }
         if let Some(hash) = self.unseen_hash() {
             self.learn_nonce(
-                rpc.request("eth_getTransactionByHash", json!([hash])).await.unwrap_or_default(),
+                find(rpc, "eth_getTransactionByHash", hash).await.ok().flatten().unwrap_or_default(),
             );
         }
         let head = head(rpc).await?;
         let used = nonces_used(rpc, self.from, head.number).await?;
         while self.nonce < used {
-            match self.user_of_nonce(rpc, head.number).await? {
-                Some(mined) if self.is_done_by(&mined) => return self.outcome_of(rpc, mined.hash).await,
+            let block = self.block_that_used_nonce(rpc, head.number).await?;
+            let wanted = (self.from, Some(U64::from(self.nonce)));
+            match block.iter().find(|mined| (mined.from, mined.nonce) == wanted) {
+                // Only an authorisation uses a nonce with no transaction, so the count was of another block.
+                None if block.iter().all(|mined| mined.authorization_list.is_none()) => break,
+                Some(mined) if self.is_done_by(mined) => return self.outcome_of(rpc, mined.hash).await,
                 Some(mined) if self.nonce_known && mined.input.is_empty() && mined.value.is_zero() => {
                     return Ok(Some(Outcome::Cancelled));
                 }
@@ -155,26 +154,33 @@ impl Sent {
                 _ => (self.nonce, self.overtaken) = (self.nonce + 1, true),
             }
         }
-        self.block = self.block.max(head.number);
+        if self.nonce >= used {
+            self.block = self.block.max(head.number);
+        }
         let expired = self.deadline.is_some_and(|last| head.timestamp > last.saturating_add(GRACE_SECONDS));
         Ok(expired.then_some(Outcome::Expired))
     }
 
     async fn outcome_of<H: Host>(&self, rpc: &Rpc<H>, hash: B256) -> Result<Option<Outcome>, ChainError> {
-        let receipt: Option<Receipt> = rpc.request("eth_getTransactionReceipt", json!([hash])).await?;
-        let Some(Receipt { block_number: Some(block), status, logs }) = receipt else { return Ok(None) };
+        let receipt: Option<Receipt> = find(rpc, "eth_getTransactionReceipt", hash).await?;
+        let Some(receipt) = receipt.filter(|receipt| receipt.block_hash.is_some()) else { return Ok(None) };
         // An ERC-4337 bundle succeeds even if the account's operation in it does not.
-        let mut operations = logs.iter().filter_map(|log| UserOperationEvent::decode_log_data(log).ok());
-        let failed = status.is_zero() || operations.any(|done| done.sender == self.from && !done.success);
-        Ok(Some(if failed { Outcome::Reverted(hash) } else { Outcome::Mined { hash, block: block.to() } }))
+        let mut operations =
+            receipt.logs.iter().filter_map(|log| UserOperationEvent::decode_log_data(log).ok());
+        let failed = receipt.reverted() || operations.any(|done| done.sender == self.from && !done.success);
+        Ok(Some(if failed {
+            Outcome::Reverted(hash)
+        } else {
+            Outcome::Mined { hash, block: receipt.block_number }
+        }))
     }
 
-    /// Bisects for the block that used the nonce. An EIP-7702 authorisation uses one with no transaction.
-    async fn user_of_nonce<H: Host>(
+    /// Finds it by bisection, and gives its transactions.
+    async fn block_that_used_nonce<H: Host>(
         &mut self,
         rpc: &Rpc<H>,
         mut used_by: u64,
-    ) -> Result<Option<Transaction>, ChainError> {
+    ) -> Result<Vec<Transaction>, ChainError> {
         while used_by.saturating_sub(self.block) > 1 {
             let middle = self.block.midpoint(used_by);
             if nonces_used(rpc, self.from, middle).await? > self.nonce {
@@ -184,8 +190,7 @@ impl Sent {
             }
         }
         let block: Block = rpc.request("eth_getBlockByNumber", json!([U64::from(used_by), true])).await?;
-        let wanted = (self.from, Some(U64::from(self.nonce)));
-        Ok(block.transactions.into_iter().find(|mined| (mined.from, mined.nonce) == wanted))
+        Ok(block.transactions)
     }
 
     fn is_done_by(&self, mined: &Transaction) -> bool {
@@ -197,6 +202,15 @@ impl Sent {
             && mined.input.windows(data.len()).any(|part| part == data.as_ref());
         Some(mined.hash) == self.hash || same_call || in_batch
     }
+}
+
+/// Looks up what may not exist yet.
+async fn find<H: Host, T: DeserializeOwned>(
+    rpc: &Rpc<H>,
+    method: &'static str,
+    hash: B256,
+) -> Result<Option<T>, ChainError> {
+    rpc.send(&[Call::new(method, json!([hash])).brief()]).await.pop().map_or(Ok(None), |reply| reply.decode())
 }
 
 async fn head<H: Host>(rpc: &Rpc<H>) -> Result<Header, ChainError> {
