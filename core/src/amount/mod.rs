@@ -34,6 +34,22 @@ impl Amount {
     pub fn figure(&self) -> Figure {
         Figure::from_units(self.units, self.decimals)
     }
+
+    /// For reading a minimum: eight digits, and never rounded up.
+    pub fn at_least(&self) -> String {
+        let step = U256::from(10).pow(U256::from(self.units.to_string().len().saturating_sub(8)));
+        let exact = Self { units: self.units - self.units % step, ..self.clone() }.exact();
+        let (whole, fraction) = exact.split_at(exact.find('.').unwrap_or(exact.len()));
+        format!("{}{fraction} {}", crate::text::grouped(whole), self.symbol)
+    }
+
+    /// In whole tokens with every digit, which a [`Figure`] may not hold. [`Quantity`] reads it back.
+    pub fn exact(&self) -> String {
+        let decimals = usize::from(self.decimals);
+        let digits = format!("{:0>width$}", self.units.to_string(), width = decimals + 1);
+        let (whole, fraction) = digits.split_at(digits.len() - decimals);
+        format!("{whole}.{}", fraction.trim_end_matches('0')).trim_end_matches('.').to_owned()
+    }
 }
 
 impl fmt::Display for Amount {
@@ -111,6 +127,15 @@ mod tests {
         assert_eq!(shortfall(0, 0), 0);
     }
 
+    #[test]
+    fn a_minimum_is_never_shown_above_itself() {
+        let shown = |wei: u128| Amount::ether(U256::from(wei)).at_least();
+        assert_eq!(shown(44_394_999_999_999_999_999_999), "44,394.999 ETH");
+        assert_eq!(shown(1_000_000_000_000_000_000), "1 ETH");
+        assert_eq!(shown(19), "0.000000000000000019 ETH");
+        assert_eq!(shown(0), "0 ETH");
+    }
+
     proptest! {
         #![proptest_config(seeded())]
 
@@ -118,6 +143,12 @@ mod tests {
         fn a_tax_is_recovered_from_what_it_leaves(units in any_units(), bps in 0..=BPS) {
             prop_assume!(units > U256::from(1_000_000));
             prop_assert_eq!(shortfall_bps(units - portion_down(units, bps), units), bps);
+        }
+
+        #[test]
+        fn an_exact_amount_is_typed_back_to_the_unit(units in any_units(), decimals in 0..=77u8) {
+            let typed: Quantity = Amount { decimals, ..Amount::ether(units) }.exact().parse().unwrap();
+            prop_assert_eq!(typed.units(decimals), Ok(units));
         }
 
         #[test]
