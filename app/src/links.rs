@@ -9,6 +9,11 @@ use capo_core::{
 };
 use leptos_router::{location::Url, params::ParamsMap};
 
+pub(crate) const SWAP: &str = "/swap";
+
+const FROM: &str = "from";
+const TO: &str = "to";
+const AMOUNT: &str = "amount";
 const SIZE: &str = "size";
 const BLOCK: &str = "block";
 
@@ -32,16 +37,38 @@ impl TokenQuery {
         self.after(format!("/token/{subject}"))
     }
 
-    pub(crate) fn after(&self, mut path: String) -> String {
-        let mut separator = '?';
-        for (name, value) in [(SIZE, &self.size), (BLOCK, &self.block)] {
-            if let Some(value) = value {
-                path += &format!("{separator}{name}={}", Url::escape(value));
-                separator = '&';
-            }
-        }
-        path
+    pub(crate) fn after(&self, path: String) -> String {
+        with_query(path, &[(SIZE, &self.size), (BLOCK, &self.block)])
     }
+}
+
+/// All that a link can ask of the swap page, as it was written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SwapQuery {
+    pub(crate) from: Option<String>,
+    pub(crate) to: Option<String>,
+    pub(crate) amount: Option<String>,
+}
+
+impl SwapQuery {
+    pub(crate) fn read(query: &ParamsMap) -> Self {
+        Self { from: query.get(FROM), to: query.get(TO), amount: query.get(AMOUNT) }
+    }
+
+    pub(crate) fn page(&self) -> String {
+        with_query(SWAP.into(), &[(FROM, &self.from), (TO, &self.to), (AMOUNT, &self.amount)])
+    }
+}
+
+fn with_query(mut path: String, parameters: &[(&str, &Option<String>)]) -> String {
+    let mut separator = '?';
+    for (name, value) in parameters {
+        if let Some(value) = value {
+            path += &format!("{separator}{name}={}", Url::escape(value));
+            separator = '&';
+        }
+    }
+    path
 }
 
 /// For the default size, at the latest block.

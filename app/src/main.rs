@@ -23,7 +23,7 @@ use leptos_router::{
 use crate::{
     connection::Connection,
     on_demand::on_demand,
-    pages::{ApprovalsPage, HomePage, NotFoundPage, TokenPage, TxPage, VerifyPage},
+    pages::{ApprovalsPage, HomePage, NotFoundPage, SwapPage, TokenPage, TxPage, VerifyPage},
     shell::Shell,
 };
 
@@ -47,6 +47,7 @@ fn App() -> impl IntoView {
                     <Route path=path!("/approvals") view=on_demand!(approvals, ApprovalsPage()) />
                     <Route path=path!("/tx/:hash") view=on_demand!(tx, TxPage()) />
                     <Route path=path!("/verify") view=on_demand!(verify, VerifyPage()) />
+                    <Route path=path!("/swap") view=on_demand!(swap, SwapPage()) />
                 </FlatRoutes>
             </Shell>
         </Router>

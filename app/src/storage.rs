@@ -19,6 +19,10 @@ pub(crate) const WALLET: Stored = Stored("capo.wallet.v1");
 pub(crate) const TOKENS: Stored = Stored("capo.tokens.v1");
 /// A list of `wallet::history::CompletedSwap`.
 pub(crate) const SWAPS: Stored = Stored("capo.swaps.v1");
+/// A list of `swap::signing::Flight`.
+pub(crate) const PENDING: Stored = Stored("capo.pending.v1");
+/// A percentage, such as `0.5%`.
+pub(crate) const SLIPPAGE: Stored = Stored("capo.slippage.v1");
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("This browser does not let Capo store settings, so the change lasts until you reload.")]

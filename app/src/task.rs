@@ -26,6 +26,11 @@ impl Task {
         spawn_local(work.map(drop));
     }
 
+    /// Runs `work` until the effect or view that calls this ends, or runs again.
+    pub(crate) fn scoped(work: impl Future<Output = ()> + 'static) {
+        Self::default().start(work);
+    }
+
     pub(crate) fn stop(self) {
         self.0.set_value(None);
     }

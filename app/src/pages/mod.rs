@@ -3,6 +3,7 @@
 mod approvals;
 mod home;
 mod not_found;
+mod swap;
 mod token;
 pub(crate) mod tx;
 mod verify;
@@ -10,6 +11,7 @@ mod verify;
 pub(crate) use approvals::ApprovalsPage;
 pub(crate) use home::HomePage;
 pub(crate) use not_found::NotFoundPage;
+pub(crate) use swap::SwapPage;
 pub(crate) use token::TokenPage;
 pub(crate) use tx::TxPage;
 pub(crate) use verify::VerifyPage;

@@ -10,6 +10,7 @@ pub(crate) use settings::Settings;
 
 use crate::{
     connection::{ChainStatus, Connection},
+    links,
     ui::{Icon, TokenSearch, Tone},
 };
 use settings::SettingsDialog;
@@ -37,6 +38,9 @@ pub(crate) fn Shell(children: Children) -> impl IntoView {
         <header class="masthead">
             <div class="container">
                 <a class="brand" href="/"><Icon name="capo" />"Capo"</a>
+                <nav class="masthead-links" aria-label="Pages">
+                    <a href=links::SWAP aria-current=move || (path.get() == links::SWAP).then_some("page")>"Swap"</a>
+                </nav>
                 <Show when=move || path.get() != "/"><TokenSearch /></Show>
                 <div class="masthead-tools">
                     <ChainButton settings />

@@ -66,7 +66,10 @@ fn connected(wallet: Wallet, account: Address) -> AnyView {
             <code>{account.to_string()}</code>
             <CopyButton label="Copy address" icon="copy" text=account.to_string() compact=true />
         </div>
-        <div class="actions"><button type="button" class="button" on:click=disconnect>"Disconnect"</button></div>
+        <div class="actions">
+            <a class="button" href="/approvals" on:click=move |_| wallet.dialog_open.set(false)>"See its approvals"</a>
+            <button type="button" class="button" on:click=disconnect>"Disconnect"</button>
+        </div>
     }
     .into_any()
 }

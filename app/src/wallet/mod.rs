@@ -2,8 +2,6 @@
 //!
 //! Only pages that load on demand may use this module, or it joins the first load.
 
-#![expect(dead_code, unused_imports, reason = "no page uses the wallet yet")]
-
 mod button;
 mod demo;
 mod discovery;
@@ -20,7 +18,7 @@ use serde_json::json;
 
 pub(crate) use button::WalletButton;
 pub(crate) use error::WalletError;
-pub(crate) use signer::{Progress, Request, SendError, Signer, follow};
+pub(crate) use signer::{Progress, Request, Signer, follow};
 
 use crate::{connection::Connection, storage};
 use discovery::Offered;

@@ -107,6 +107,7 @@ impl Signer {
     /// Prompts for one transaction or, given several, an atomic batch, and notes the wallet's answer in `sent`.
     pub(crate) async fn submit(&self, requests: &[Request], sent: &mut Sent) -> Result<(), WalletError> {
         // An event may not have arrived yet, and not every wallet checks `from` and `chainId` itself.
+        Wallet::current().refresh().await;
         if self.provider.account().await?.ok_or(WalletError::Unauthorised)? != self.account {
             return Err(WalletError::OtherAccount);
         }

@@ -1,11 +1,14 @@
 //! The head of the page: which token this is, and what can be done with its report.
 
-use capo_core::token::{Subject, Token};
+use capo_core::{
+    safety::Verdict,
+    token::{Subject, Token},
+};
 use leptos::prelude::*;
 
 use super::{run::Run, tone};
 use crate::{
-    links,
+    links::{self, SwapQuery},
     ui::{CopyButton, ExplorerLink, Foreign, Icon, Tone, set_title},
 };
 
@@ -45,6 +48,7 @@ pub(super) fn Identity(run: Run) -> impl IntoView {
             <div class="actions">
                 <CopyButton label="Copy link" icon="link" text=link />
                 <RunButton run />
+                <TradeLinks run />
             </div>
         </div>
     }
@@ -58,6 +62,19 @@ fn name(token: Token) -> AnyView {
         <span class="badge" data-tone=token.known.then_some(Tone::Note.name())>{provenance}</span>
     }
     .into_any()
+}
+
+/// They name the token as this page's link did, since a pool's id helps to find a route.
+#[component]
+fn TradeLinks(run: Run) -> impl IntoView {
+    let is_scam = run.select(|report| report.complete && report.verdict == Verdict::Scam);
+    let token = Some(run.subject.to_string());
+    let buy = SwapQuery { to: token.clone(), ..SwapQuery::default() }.page();
+    let sell = SwapQuery { from: token, ..SwapQuery::default() }.page();
+    view! {
+        <a class="button" href=buy hidden=move || is_scam() == Some(true)>"Buy"</a>
+        <a class="button" href=sell>"Sell"</a>
+    }
 }
 
 /// One button for both, so that the focus stays put when the check ends.

@@ -30,6 +30,7 @@ use price::PriceCard;
 use reproduce::{BlockCard, ReproduceCard};
 use round_trip::RoundTripCard;
 use run::{Phase, Run};
+pub(super) use tone::of_verdict as verdict_tone;
 use verdict::VerdictPanel;
 
 #[component]

@@ -11,7 +11,7 @@ fn is_issuers(finding: &Finding, report: &Report) -> bool {
         && finding.kind != FindingKind::LiquidityPull
 }
 
-pub(super) fn of_verdict(report: &Report) -> (Tone, &'static str) {
+pub(crate) fn of_verdict(report: &Report) -> (Tone, &'static str) {
     let tone = match report.verdict {
         Verdict::Controlled if report.findings.iter().any(|finding| is_issuers(finding, report)) => {
             return (Tone::Issued, "Sellable, issuer-controlled");
