@@ -49,9 +49,9 @@ export const allowance = (owner: string, token: string, spender: string) =>
 
 export const balanceOf = (owner: string, token: string) => read(token, calldata("0x70a08231", owner));
 
-/** Buys a token with ETH on Uniswap V2, from a new account. The blocks that a sandwich scan reads follow it. */
-export async function buy(name: string, { wei = ETHER / 10n, minOut = 0n } = {}) {
-  const trader = await newAccount();
+/** Buys a token with ETH on Uniswap V2, by default from a new account. The blocks that a sandwich scan reads follow it. */
+export async function buy(name: string, { wei = ETHER / 10n, minOut = 0n, from = "" } = {}) {
+  const trader = from || (await newAccount());
   const data = calldata("0xb6f9de95", minOut, 0x80, trader, 2n ** 40n, 2, token("weth"), token(name));
   const hash = await send(trader, V2_ROUTER, data, wei);
   await anvil("anvil_mine", 2, 0);

@@ -1,11 +1,14 @@
 // Gives each test its page objects, and fails any test whose page logs an error or leaves this machine.
 import { test as base, expect } from "@playwright/test";
 
+import { Market } from "../support/market";
 import { appUrl } from "../support/stack";
+import { TestWallet } from "../support/wallet";
 import { Approvals } from "./pages/approvals";
 import { Network } from "./pages/network";
 import { Report } from "./pages/report";
 import { Shell } from "./pages/shell";
+import { Swap } from "./pages/swap";
 import { Transaction } from "./pages/transaction";
 
 interface Fixtures {
@@ -14,6 +17,9 @@ interface Fixtures {
   approvals: Approvals;
   transaction: Transaction;
   network: Network;
+  swap: Swap;
+  wallet: TestWallet;
+  market: Market;
   /** Errors that a test causes on purpose. */
   expectedErrors: RegExp | undefined;
   watchdog: void;
@@ -25,6 +31,14 @@ export const test = base.extend<Fixtures>({
   approvals: ({ page }, use) => use(new Approvals(page)),
   transaction: ({ page }, use) => use(new Transaction(page)),
   network: ({ context }, use) => use(new Network(context)),
+  swap: ({ page, wallet }, use) => use(new Swap(page, wallet)),
+  wallet: ({ context }, use) => use(new TestWallet(context)),
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  market: async ({}, use) => {
+    const market = new Market();
+    await use(market);
+    await market.settle();
+  },
   expectedErrors: [undefined, { option: true }],
   watchdog: [
     async ({ context, expectedErrors }, use) => {

@@ -2,6 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 
 import { attest, buy } from "../support/chain";
+import type { TestWallet } from "../support/wallet";
 import { expect, test } from "./fixtures";
 import { Approvals } from "./pages/approvals";
 import type { Network } from "./pages/network";
@@ -9,8 +10,18 @@ import { Records } from "./pages/records";
 import type { Report } from "./pages/report";
 import type { Shell } from "./pages/shell";
 import { Transaction } from "./pages/transaction";
+import type { Swap } from "./pages/swap";
 
-type Visit = (app: { page: Page; shell: Shell; report: Report; network: Network }) => Promise<void>;
+interface App {
+  page: Page;
+  shell: Shell;
+  report: Report;
+  network: Network;
+  swap: Swap;
+  wallet: TestWallet;
+}
+
+type Visit = (app: App) => Promise<void>;
 
 const STATES: Record<string, Visit> = {
   "the home page, with an error": async ({ page, shell }) => {
@@ -74,6 +85,39 @@ const STATES: Record<string, Visit> = {
     await page.getByRole("button", { name: "Verify" }).click();
     await expect(page.getByRole("region", { name: "The file" })).toBeVisible();
   },
+  "a swap of a controlled token, with its settings and routes open": async ({ swap }) => {
+    await swap.open("900", "usdc", "blacklist");
+    await swap.setSlippage("5");
+    await swap.offers("Accept the risk to continue");
+    await swap.route.getByText(/that lost/).click();
+  },
+  "a swap's token picker": async ({ page, swap }) => {
+    await page.goto("/swap?amount=x");
+    await swap.search("receive", "");
+  },
+  "the choice of a wallet": async ({ page, swap }) => {
+    await page.goto("/swap");
+    await swap.press("Connect a wallet");
+    await expect(swap.walletDialog.getByRole("listitem")).toBeVisible();
+  },
+  "a swap under review, after a refusal": async ({ swap, wallet }) => {
+    await swap.open("100", "usdc", "tax5");
+    await swap.submit();
+    (await wallet.prompt()).fail(4001);
+    await swap.offers("Confirm in wallet");
+  },
+  "the demo wallet's prompt": async ({ page, swap }) => {
+    await swap.visit("1", "eth", "weth");
+    await swap.connect("Demo wallet");
+    await swap.submit();
+    await expect(page.getByRole("dialog", { name: "Demo wallet" })).toBeVisible();
+  },
+  "a completed swap": async ({ page, swap }) => {
+    await swap.open("100", "usdc", "eth");
+    await swap.submit();
+    await swap.finish();
+    await expect(page.getByRole("region", { name: "Check of this swap" })).toContainText("Pass");
+  },
   "a missing page": async ({ page, shell }) => {
     await page.goto("/missing");
     await expect(shell.heading).toBeVisible();
@@ -84,8 +128,8 @@ const STATES: Record<string, Visit> = {
 test.use({ contextOptions: { reducedMotion: "reduce" } });
 
 for (const [state, visit] of Object.entries(STATES)) {
-  test(`${state} passes axe and fits, in both themes and on a phone`, async ({ page, shell, report, network }) => {
-    await visit({ page, shell, report, network });
+  test(`${state} passes axe and fits, in both themes and on a phone`, async ({ page, shell, report, network, swap, wallet }) => {
+    await visit({ page, shell, report, network, swap, wallet });
 
     for (const width of [1280, 360]) {
       await page.setViewportSize({ width, height: 800 });
