@@ -1,3 +1,5 @@
+import type { Hex } from "viem";
+
 import { allowance, calldata, newAccount, PERMIT2, read, UNIVERSAL_ROUTER, V2_ROUTER } from "../support/chain";
 import { token } from "../support/stack";
 import { expect, test } from "./fixtures";
@@ -83,4 +85,55 @@ test("an endpoint that fails gives unknown, and never an empty list", async ({ p
   await network.restore();
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(approvals.rows).toHaveCount(3);
+});
+
+test.describe("with a wallet extension", () => {
+  test.beforeEach(async ({ page, wallet, approvals }) => {
+    await wallet.install();
+    await Approvals.grant(wallet.account);
+    await approvals.open("Test wallet");
+    await expect(page.getByRole("button", { name: "Revoke all 3" })).toBeVisible();
+  });
+
+  test("one that can batch revokes all at one prompt, once it is on the right network", async ({ page, wallet, approvals }) => {
+    wallet.atomic = "supported";
+    await wallet.switchChain(1);
+
+    await page.getByRole("button", { name: "Revoke all 3" }).click();
+    await wallet.confirm();
+
+    await expect(approvals.news).toHaveText("Revoked 3 allowances.");
+    expect(wallet.asked).toBe(1);
+    expect(await permitted(wallet.account)).toBe(0n);
+    expect(await allowance(wallet.account, token("usdc"), PERMIT2)).toBe(0n);
+  });
+
+  test("an amount that was edited in the wallet is not called revoked", async ({ page, wallet, approvals }) => {
+    await page.getByRole("button", { name: "Revoke USDC for Permit2" }).click();
+    await wallet.confirm({ data: calldata("0x095ea7b3", PERMIT2, 5_000_000) as Hex });
+
+    await expect(approvals.news).toContainText("does not show 1 allowance as revoked");
+    await expect(approvals.rows.filter({ hasText: "Up to 5" })).toHaveCount(1);
+  });
+
+  test("a prompt that is never answered can be left", async ({ page, wallet, approvals }) => {
+    const revokeAll = page.getByRole("button", { name: "Revoke all 3" });
+    await revokeAll.click();
+    await wallet.prompt();
+    await expect(revokeAll).toBeDisabled();
+
+    await page.getByRole("button", { name: "Stop waiting" }).press("Enter");
+    await expect(approvals.news).toContainText("stopped waiting");
+    await expect(approvals.news).toBeFocused();
+    await expect(revokeAll).toBeEnabled();
+  });
+
+  test("another account gets its own list, and none of the last one's revoking", async ({ page, wallet, approvals }) => {
+    await page.getByRole("button", { name: "Revoke all 3" }).click();
+    await wallet.prompt();
+    await wallet.switchAccount();
+
+    await expect(approvals.card).toContainText("No allowances");
+    await expect(approvals.news).toBeEmpty();
+  });
 });

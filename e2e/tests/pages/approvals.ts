@@ -7,7 +7,7 @@ export const UNLIMITED = 2n ** 256n - 1n;
 /** Noon on 1 June 2035. */
 const EXPIRY = 2_064_312_000;
 
-/** `/approvals`, with the demo's wallet. */
+/** `/approvals` */
 export class Approvals {
   readonly card;
   readonly rows;
@@ -25,9 +25,12 @@ export class Approvals {
     this.tokenField = page.getByLabel("The address of a token");
   }
 
-  /** An account with an unlimited allowance, a limited one, one in Permit2, and one of a token that Capo does not know. */
   static async account() {
-    const account = await newAccount();
+    return Approvals.grant(await newAccount());
+  }
+
+  /** Gives an unlimited allowance, a limited one, one in Permit2, and one of a token that Capo does not know. */
+  static async grant(account: string) {
     await approve(account, token("usdc"), PERMIT2, UNLIMITED);
     await approve(account, token("weth"), V2_ROUTER, 15n * 10n ** 17n);
     await send(account, PERMIT2, calldata("0x87517c45", token("usdc"), UNIVERSAL_ROUTER, 250_000_000, EXPIRY));
@@ -35,11 +38,16 @@ export class Approvals {
     return account;
   }
 
+  /** With the demo's wallet. */
   async connect(account: string) {
     await this.page.addInitScript((account) => localStorage.setItem("capo.demo-account.v1", account), account);
+    await this.open("Demo wallet");
+  }
+
+  async open(wallet: string) {
     await this.page.goto("/approvals");
     await this.page.getByRole("button", { name: "Connect a wallet" }).click();
-    await this.page.getByRole("button", { name: "Demo wallet" }).click();
+    await this.page.getByRole("button", { name: wallet }).click();
     await expect(this.card).toBeVisible();
   }
 

@@ -16,11 +16,16 @@ use crate::{
 pub(super) fn AllowancesCard(ledger: Ledger) -> impl IntoView {
     let settings = Settings::current();
     let status = NodeRef::<Div>::new();
-    // The button that was pressed goes with its row, so the focus moves to what will say so.
+    // A button that is pressed goes away, so the focus moves to what will say why.
+    let focus_status = move || _ = status.get_untracked().map(|status| status.focus());
     let revoke = Callback::new(move |(chain_id, allowances)| {
         ledger.revoke(chain_id, allowances);
-        status.get_untracked().map(|status| status.focus());
+        focus_status();
     });
+    let stop = move |_| {
+        ledger.stop_waiting();
+        focus_status();
+    };
     let news = move || ledger.news.get().map(|(tone, text)| view! { <Notice tone><Foreign text /></Notice> });
     let body = move || {
         match ledger.survey.get() {
@@ -43,7 +48,7 @@ pub(super) fn AllowancesCard(ledger: Ledger) -> impl IntoView {
             <div class="revoking" role="status" tabindex="-1" node_ref=status>{news}</div>
             <Show when=move || ledger.is_revoking()>
                 <div class="actions">
-                    <button type="button" class="button" on:click=move |_| ledger.stop_waiting()>"Stop waiting"</button>
+                    <button type="button" class="button" on:click=stop>"Stop waiting"</button>
                 </div>
             </Show>
             {body}
