@@ -17,9 +17,10 @@ pub(crate) const SIMULATOR: &str = "capo-simulator";
 /// A library, so its file has an underscore where its package has a hyphen.
 pub(crate) const WORKER: &str = "capo_edge";
 
-/// Selects every package that ships as wasm. Naming them together compiles what they share once.
-pub(crate) const WASM_PACKAGES: [&str; 8] =
-    ["--target", WASM_TARGET, "-p", APP, "-p", SIMULATOR, "-p", "capo-edge"];
+/// Selects the packages that ship as wasm, in two groups. Cargo gives all of one group the same features, and the
+/// simulator's would put an EVM in the app.
+pub(crate) const WASM_PACKAGES: [&[&str]; 2] =
+    [&["--target", WASM_TARGET, "-p", APP, "-p", "capo-edge"], &["--target", WASM_TARGET, "-p", SIMULATOR]];
 
 const RUSTC_SIZE_FLAGS: [&str; 8] = [
     // Leptos then compiles a view once for each kind of element, and not for each shape of tree.
@@ -59,12 +60,14 @@ pub(crate) fn site_and_worker(profile: Profile) -> Result<Parts> {
     let bundler = Bundler::new(profile)?;
 
     progress::step("Compiling the app, the simulator and the Worker");
-    let mut compile = cargo("build");
-    compile.args(WASM_PACKAGES);
-    if profile == Profile::Release {
-        compile.args(["--profile", "wasm", "--config", &release_flags()]);
+    for packages in WASM_PACKAGES {
+        let mut compile = cargo("build");
+        compile.args(packages);
+        if profile == Profile::Release {
+            compile.args(["--profile", "wasm", "--config", &release_flags()]);
+        }
+        compile.run()?;
     }
-    compile.run()?;
 
     // wasm-opt works on one core, so the bundles are made side by side.
     let bundler = &bundler;

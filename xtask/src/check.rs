@@ -26,7 +26,7 @@ pub(crate) fn lint() -> Result {
     progress::step("clippy, native");
     cargo("clippy").arg("--workspace").args(DENY_WARNINGS).run()?;
     progress::step("clippy, wasm32");
-    cargo("clippy").args(WASM_PACKAGES).args(DENY_WARNINGS).run()
+    WASM_PACKAGES.iter().try_for_each(|packages| cargo("clippy").args(*packages).args(DENY_WARNINGS).run())
 }
 
 pub(crate) fn test() -> Result {
