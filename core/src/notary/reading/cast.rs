@@ -44,7 +44,7 @@ impl Cast {
             } else if let Some(provider) = signs::named::<V4::ModifyLiquidity>(log, 2) {
                 cast.hooks.insert(provider);
                 managers.push(log.address);
-            } else if signs::is_custody(log) {
+            } else if signs::is_custody(log) && log.address != ledger.weth {
                 cast.custodians.insert(log.address);
                 cast.funded.extend(signs::is_liquidity(log).then_some(log.address));
             } else if signs::is_of_a_wallet(log) {

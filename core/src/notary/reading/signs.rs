@@ -43,10 +43,11 @@ const LIQUIDITY: [&str; 6] = [
 ];
 
 /// Deposits and loans. Their tokens move both ways as a swap's do, but are not sold.
-const DEPOSITS: [&str; 19] = [
+const DEPOSITS: [&str; 20] = [
     // Vaults, gauges and staking.
     "Deposit(address,address,uint256,uint256)",
     "Withdraw(address,address,address,uint256,uint256)",
+    "Deposit(address,uint256)",
     "Deposit(address,address,uint256)",
     "Deposit(address,uint256,uint256)",
     "Withdraw(address,uint256,uint256)",

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use alloy::primitives::{Address, U256};
+use alloy::primitives::{Address, U256, U512};
 
 use super::{
     cast::Cast,
@@ -271,7 +271,16 @@ impl Search<'_> {
     }
 
     fn payments(&self, account: Address) -> impl Iterator<Item = (Address, &Holding)> {
-        self.flow.ledger.holdings_of(account).filter(|(_, holding)| holding.loss().is_some())
+        // A router wraps its customers' ETH, and anyone may wrap what the transaction itself brought in.
+        let is_person = account == self.scene.principal
+            || self.cast.wallets.contains(&account)
+            || self.cast.owners.contains(&account);
+        let Flow { ledger, ether_released, .. } = self.flow;
+        let is_own = move |holding: &Holding| {
+            holding.wrapped.is_zero() || is_person && *ether_released < holding.wrapped >> 1
+                || holding.loss().is_some_and(|loss| loss > U512::from(holding.wrapped) << 1)
+        };
+        ledger.holdings_of(account).filter(move |(_, holding)| holding.loss().is_some() && is_own(holding))
     }
 
     fn receipts(&self, account: Address) -> impl Iterator<Item = (Address, &Holding)> {

@@ -3,6 +3,9 @@
 //! One actor's last trade in the pool before the swap goes the same way, and its first trade after goes back with
 //! what the first one bought. An actor is who holds the position, and never a router or a bundler that many share.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeSet;
 
 use alloy::{
