@@ -71,6 +71,15 @@ impl Arguments {
     }
 }
 
+/// In ASCII, since PowerShell recodes any other text that it redirects, and that would break the hash.
+pub(super) fn json(attestation: &Attestation) -> serde_json::Result<String> {
+    let escaped = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ ..0x80) => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    Ok(serde_json::to_string_pretty(attestation)?.encode_utf16().map(escaped).collect())
+}
+
 pub(super) fn render(attestation: &Attestation) -> String {
     let style = match attestation.verdict {
         Verdict::Pass => GREEN,

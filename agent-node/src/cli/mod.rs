@@ -112,11 +112,12 @@ impl Cli {
                 self.present(&report, render::price)
             }
             Command::Quote(arguments) => self.present(&arguments.answer(&rpc).await?, quote::render),
-            Command::Attest(arguments) if arguments.markdown && self.json => Err(Failure::TwoFormats),
-            Command::Attest(arguments) => {
-                let render = if arguments.markdown { report::markdown } else { attest::render };
-                self.present(&arguments.answer(&rpc).await?, render)
-            }
+            Command::Attest(arguments) => match (self.json, arguments.markdown) {
+                (true, true) => Err(Failure::TwoFormats),
+                (true, false) => Ok(attest::json(&arguments.answer(&rpc).await?)?),
+                (false, true) => Ok(report::markdown(&arguments.answer(&rpc).await?)),
+                (false, false) => Ok(attest::render(&arguments.answer(&rpc).await?)),
+            },
             Command::Verify(arguments) => self.present(&arguments.answer(&rpc).await?, verify::render),
         }
     }

@@ -7,6 +7,7 @@ mod b20;
 mod blocks;
 mod cli;
 mod corpus;
+mod notary;
 mod pending;
 mod price;
 mod real_tokens;

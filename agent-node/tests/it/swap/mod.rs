@@ -7,4 +7,4 @@ mod rivals;
 mod seeded;
 mod signing;
 mod traps;
-mod wallet;
+pub(crate) mod wallet;

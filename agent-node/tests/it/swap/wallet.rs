@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use crate::support::{Base, units};
 
 /// A trader who signs whatever they are handed.
-pub(super) struct Wallet<'a> {
-    pub(super) base: &'a Base,
-    pub(super) address: Address,
+pub(crate) struct Wallet<'a> {
+    pub(crate) base: &'a Base,
+    pub(crate) address: Address,
 }
 
 pub(super) struct Executed {
@@ -20,13 +20,13 @@ pub(super) struct Executed {
 }
 
 impl<'a> Wallet<'a> {
-    pub(super) async fn with_ether(base: &'a Base, ether: u64) -> Self {
+    pub(crate) async fn with_ether(base: &'a Base, ether: u64) -> Self {
         let address = Address::repeat_byte(0x7d);
         base.devnet.chain().set_balance(address, units(ether, 18)).await.unwrap();
         Self { base, address }
     }
 
-    pub(super) async fn fund(&self, token: Address, amount: U256) {
+    pub(crate) async fn fund(&self, token: Address, amount: U256) {
         self.base.devnet.chain().fund(token, self.address, amount).await.unwrap();
     }
 
@@ -88,7 +88,7 @@ impl<'a> Wallet<'a> {
         executed
     }
 
-    pub(super) async fn swap(&self, amount: &str, from: Address, to: Address) -> Quote {
+    pub(crate) async fn swap(&self, amount: &str, from: Address, to: Address) -> Quote {
         let quote = self.quote(amount, from, to).await;
         self.fill(&quote).await;
         quote

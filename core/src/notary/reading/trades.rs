@@ -277,7 +277,8 @@ impl Search<'_> {
             || self.cast.owners.contains(&account);
         let Flow { ledger, ether_released, .. } = self.flow;
         let is_own = move |holding: &Holding| {
-            holding.wrapped.is_zero() || is_person && *ether_released < holding.wrapped >> 1
+            holding.wrapped.is_zero()
+                || is_person && *ether_released < holding.wrapped >> 1
                 || holding.loss().is_some_and(|loss| loss > U512::from(holding.wrapped) << 1)
         };
         ledger.holdings_of(account).filter(move |(_, holding)| holding.loss().is_some() && is_own(holding))
