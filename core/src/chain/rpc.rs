@@ -50,7 +50,7 @@ impl Call {
     }
 
     /// Marks a call that the caller can do without. `null` is then an answer, once every endpoint has given it,
-    /// and only throttling is waited out.
+    /// and a failure other than throttling gets three tries at most.
     pub fn brief(self) -> Self {
         Self { brief: true, ..self }
     }
@@ -248,7 +248,7 @@ impl Errand<'_> {
             Err(Refusal::Passing { cause, weight }) => {
                 // A throttled endpoint that serves part of each burst will get through the rest.
                 *failures = match hasty {
-                    true => *failures + PATIENCE / 2,
+                    true => *failures + (2 * weight).max(3),
                     false if others_succeeded => 1,
                     false => *failures + weight,
                 };

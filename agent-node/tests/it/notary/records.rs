@@ -118,7 +118,7 @@ async fn however_an_endpoint_declines_the_answer_is_the_same_and_takes_few_reque
             Proxy::start(&Archive { error, ..archive.clone() }.serve().await, 0, Policy::public_node())
                 .unwrap();
         assert_eq!(attest(proxy.url(), hash).await, expected, "{message}");
-        assert!(proxy.stats().requests <= 25, "{message}: {:?}", proxy.stats());
+        assert!(proxy.stats().requests <= 36, "{message}: {:?}", proxy.stats());
     }
 }
 
@@ -162,6 +162,22 @@ async fn the_real_sandwich_is_found_with_or_without_block_receipts() {
         assert_eq!([&answer["verdict"], &answer["scan"]["blocks"]], [&json!("fail"), &json!([17173049])]);
         assert_eq!(answer["fills"][0]["amountOut"], "151553041876899159101915312117");
     }
+}
+
+#[tokio::test]
+async fn a_block_too_large_to_read_singly_is_searched_in_part() {
+    let Some(mut archive) = ethereum() else { return };
+    for index in 116..200u8 {
+        let mut filler = archive.receipts[115].clone();
+        filler["transactionHash"] = json!(B256::repeat_byte(index));
+        filler["transactionIndex"] = json!(format!("{index:#x}"));
+        archive.receipts.push(filler);
+    }
+    let [victim, other] = [1, 111].map(|index| hash_of(&archive.receipts[index]));
+    let url = Archive { has_block_receipts: false, has_headers: true, ..archive }.serve().await;
+    let (victim, other) = (attest(&url, victim).await, attest(&url, other).await);
+    assert_eq!((victim.scan.partial, victim.sandwich.is_some()), (Some((0, 119)), true));
+    assert_eq!((other.scan.partial, statuses(&other)[3]), (Some((51, 170)), Unknown));
 }
 
 #[tokio::test]

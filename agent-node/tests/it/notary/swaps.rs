@@ -2,11 +2,14 @@ use alloy::{
     primitives::{Address, B256, address},
     sol_types::SolValue,
 };
+use capo::host::NativeHost;
 use capo_core::{
-    notary::{Attestation, DifferenceKind, Verdict, Witness},
+    chain::Rpc,
+    notary::{self, Attestation, DifferenceKind, Verdict, Witness},
     report,
     safety::Status::{Fail, Pass, Unknown, Warn},
     token::{ETHER, erc20},
+    venue::{self, PoolKey, Swap},
 };
 use capo_devnet::{Venue, addresses::*};
 use serde_json::{Value, json};
@@ -65,10 +68,9 @@ async fn capos_own_swaps_pass_on_every_venue() {
         assert_eq!([bought.verdict, sold.verdict], [Verdict::Pass; 2], "{key}: {bought:#?} {sold:#?}");
         assert!(sold.fills[0].witnesses.contains(&Witness::EtherBalance), "{key}");
         let is_taxed = |attestation: &Attestation| {
-            attestation.fills[0]
-                .differences
-                .iter()
-                .any(|found| (found.kind, found.share_bps) == (DifferenceKind::Tax, 500))
+            attestation.fills[0].differences.iter().any(|found| {
+                matches!(found.kind, DifferenceKind::Tax | DifferenceKind::TaxOrFee) && found.share_bps == 500
+            })
         };
         assert_eq!([is_taxed(&bought), is_taxed(&sold)], [key == "tax5"; 2], "{key}: {sold:#?}");
     }
@@ -93,7 +95,7 @@ async fn a_hook_explains_what_it_takes() {
         .unwrap();
     wallet.fund(token, units(1_000, 18)).await;
 
-    let key = capo_core::venue::PoolKey {
+    let key = PoolKey {
         currency0: token.min(WETH),
         currency1: token.max(WETH),
         fee: "3000".parse().unwrap(),
@@ -101,15 +103,10 @@ async fn a_hook_explains_what_it_takes() {
         hooks: HOOK,
     };
     let rpc = base.rpc();
-    let pools = rpc
-        .pin(None)
-        .await
-        .unwrap()
-        .settle(|reads| capo_core::venue::pools(reads, token, WETH, &[key]))
-        .await
-        .unwrap();
+    let pools =
+        rpc.pin(None).await.unwrap().settle(|reads| venue::pools(reads, token, WETH, &[key])).await.unwrap();
     let (amount_in, recipient) = (units(1_000, 18), wallet.address);
-    let swap = capo_core::venue::Swap {
+    let swap = Swap {
         token_in: token,
         token_out: WETH,
         amount_in,
@@ -157,8 +154,8 @@ async fn a_pool_of_an_unknown_factory_gives_a_fill_and_no_pass() {
     let hash = market.block(&[(ALICE, units(1, 18), WETH, USDC)]).await[0];
     let mut network = rpc(&[market.url()]).network().clone();
     network.venues.retain(|venue| venue.name() != "Uniswap V2");
-    let rpc = capo_core::chain::Rpc::new(capo::host::NativeHost::new().unwrap(), &network).unwrap();
-    let attestation = capo_core::notary::attest(&rpc, hash).await.unwrap();
+    let rpc = Rpc::new(NativeHost::new().unwrap(), &network).unwrap();
+    let attestation = notary::attest(&rpc, hash).await.unwrap();
     assert_eq!(
         (statuses(&attestation), attestation.verdict),
         (vec![Pass, Warn, Pass, Pass], Verdict::Inconclusive)

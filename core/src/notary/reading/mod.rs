@@ -8,6 +8,7 @@ mod cast;
 mod exchange;
 mod flow;
 mod ledger;
+mod proceeds;
 mod scene;
 mod signs;
 mod singleton;
