@@ -73,3 +73,25 @@ fn count_fields(json: &Value) -> usize {
         _ => 0,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloy::primitives::address;
+
+    use super::*;
+    use crate::notary::{canonical, signing};
+
+    /// People keep attestations. If this fails, raise the version and keep reading this one; never edit the file.
+    #[test]
+    fn an_attestation_of_version_1_opens_with_its_hash_signer_and_verdict() {
+        let File { json, claims } = File::read(include_bytes!("version-1.json")).unwrap();
+        assert_eq!((canonical::hash(&json), &claims.to_json()), (claims.hash, &json));
+
+        let signer = signing::recover(&claims, claims.hash, &claims.signature.as_ref().unwrap().bytes);
+        assert_eq!(signer, Some(address!("0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf")));
+
+        let mut again = claims.clone();
+        again.conclude();
+        assert_eq!(again, claims);
+    }
+}

@@ -157,6 +157,9 @@ impl Rerun {
                     Outcome::Unknown,
                     "This endpoint does not serve all that it rests on. What it does serve agrees.",
                 ),
+                (true, false) if !has_claims(id, &file.claims) => {
+                    (Outcome::Match, "The file makes no claim here.")
+                }
                 (true, false) => (Outcome::Match, "Recomputed from the chain."),
             };
             Part { id, title, outcome, summary: summary.into() }
@@ -235,6 +238,14 @@ impl Rerun {
             self.borrowed.push(part);
             claimed
         }))
+    }
+}
+
+fn has_claims(part: &str, claims: &Attestation) -> bool {
+    match part {
+        "rate" => claims.fills.iter().any(|fill| !matches!(fill.oracle, Oracle::Unread | Oracle::NoFeed)),
+        "sandwich" => claims.describe_scan().is_some(),
+        _ => true,
     }
 }
 

@@ -70,8 +70,16 @@ impl<'a> Flow<'a> {
         for index in order {
             let moved = ledger.moves[index];
             for (account, arrives) in [(moved.from, false), (moved.to, true)] {
-                // What a token's own contract sells is the tax of earlier trades.
-                if account.is_zero() || account == moved.asset || cast.pools.contains(&account) {
+                // A token's own contract sells the taxes of earlier trades. It routes this one only if it is
+                // handed the bulk of a payment.
+                let is_taxman = account == moved.asset
+                    && match arrives {
+                        true => !ledger.is_bulk(&moved),
+                        false => open
+                            .get(&(account, account))
+                            .is_none_or(|(_, held)| *held < U512::from(moved.amount)),
+                    };
+                if account.is_zero() || is_taxman || cast.pools.contains(&account) {
                     continue;
                 }
                 let (stay, held) = open.entry((account, moved.asset)).or_insert_with(|| {

@@ -134,6 +134,12 @@ impl<'a> Ledger<'a> {
         moves.iter().copied().max_by_key(|&index| self.moves[index].amount).unwrap_or_default()
     }
 
+    /// Whether it is more than half of what its payer paid in that asset.
+    pub(super) fn is_bulk(&self, moved: &Move) -> bool {
+        self.holding(moved.from, moved.asset)
+            .is_some_and(|payer| U512::from(moved.amount) << 1 > payer.outflow)
+    }
+
     /// Whether a token is known to move just what it logs, with no tax.
     pub(super) fn is_exact(&self, asset: Address) -> bool {
         asset == self.weth || self.network.known(asset).is_some()

@@ -71,6 +71,15 @@ fn a_tokens_own_sale_and_liquidity_are_not_the_traders() {
 }
 
 #[test]
+fn a_token_may_be_its_own_router() {
+    let tx = tx(ALICE, MEME)
+        .send(MEME, ALICE, MEME, 900)
+        .swap(POOL, (MEME, MEME, 900), (MEME, WETH, 90))
+        .unwrap(MEME, 90);
+    assert_eq!(only(&tx, ALICE, (MEME, Some(900)), (ETHER, None)).seen_out, Some(U256::from(90)));
+}
+
+#[test]
 fn a_dividend_paid_during_a_sale_is_not_its_proceeds() {
     let tx = tx(ALICE, ROUTER)
         .send(MEME, ALICE, POOL, 950)
