@@ -20,6 +20,7 @@ struct Inner<'a> {
     report: Report,
     /// By topic, so that the order of findings does not depend on which check finished first.
     sections: Vec<Section>,
+    lacks_logs: bool,
     progress: &'a mut dyn FnMut(&Report),
 }
 
@@ -50,7 +51,7 @@ impl<'a> Draft<'a> {
             checks: Vec::new(),
         };
         let sections = Topic::ALL.map(|topic| Section::new(topic, Status::Pending, "")).into();
-        Self(RefCell::new(Inner { report, sections, progress }))
+        Self(RefCell::new(Inner { report, sections, lacks_logs: false, progress }))
     }
 
     pub(super) fn edit(&self, change: impl FnOnce(&mut Report)) {
@@ -81,9 +82,14 @@ impl<'a> Draft<'a> {
         self.add(topics.iter().map(|&topic| Section::unknown(topic, &why)));
     }
 
+    /// Whether the token's logs were wanted and could not be had.
+    pub(super) fn set_lacks_logs(&self, lacks_logs: bool) {
+        self.0.borrow_mut().lacks_logs = lacks_logs;
+    }
+
     pub(super) fn finish(self) -> Report {
-        let mut report = self.0.into_inner().report;
-        verdict::conclude(&mut report);
+        let Inner { mut report, lacks_logs, .. } = self.0.into_inner();
+        verdict::conclude(&mut report, lacks_logs);
         report
     }
 }

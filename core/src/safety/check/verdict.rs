@@ -18,7 +18,6 @@ const REQUIRED: [(Topic, &str); 6] = [
     (Topic::Holders, "its holders"),
 ];
 
-/// Begins the reason for a check that needed them.
 pub(super) const NO_LOGS: &str = "No endpoint served logs.";
 
 /// An issuer's powers, as verbs.
@@ -31,7 +30,7 @@ const ISSUER_POWERS: [(FindingKind, &str); 6] = [
     (FindingKind::Upgrade, "upgrade it"),
 ];
 
-pub(super) fn conclude(report: &mut Report) {
+pub(super) fn conclude(report: &mut Report, lacks_logs: bool) {
     let unknown = |topic: Topic| {
         report.checks.iter().find(|check| check.id == topic.id() && check.status == Status::Unknown)
     };
@@ -61,9 +60,7 @@ pub(super) fn conclude(report: &mut Report) {
     if !gaps.is_empty() && matches!(verdict, Verdict::Caution | Verdict::Controlled) && !is_issued {
         sentences.push(format!("Not checked: {}.", list(&gaps)));
     }
-    if verdict != Verdict::Scam
-        && unknown(Topic::Holders).is_some_and(|check| check.summary.starts_with(NO_LOGS))
-    {
+    if verdict != Verdict::Scam && lacks_logs {
         sentences.push(NO_LOGS.into());
     }
     report.score = score(report, verdict, gaps.len());

@@ -109,6 +109,7 @@ impl<H: Host> Context<'_, H> {
             (self.code(draft).await, trial)
         };
         let ((hops, trial), history, deposits) = join!(now, history, OptionFuture::from(deposits));
+        draft.set_lacks_logs(matches!(history, Some(Err(_))));
         let position = trial.as_ref().map(|trial| trial.sellable.as_ref().unwrap_or(&trial.position));
         let sellable = trial.as_ref().and_then(|trial| trial.sellable.as_ref());
         let known_history = history.as_ref().and_then(|history| history.as_ref().ok());

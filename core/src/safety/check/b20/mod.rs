@@ -44,6 +44,7 @@ impl<H: Host> Context<'_, H> {
         let deposits = OptionFuture::from(deepest.map(|market| Deposits::read(self.chain, &market.pool)));
         let (outing, history, deposits) =
             join!(self.trade_b20(draft, &rules, wei), History::read(self.chain, rules.token), deposits);
+        draft.set_lacks_logs(history.is_err());
         let powers = async { draft.add([self.b20_powers(&rules, outing.as_ref(), &history).await]) };
         // The local EVM can tell that liquidity is burned. A withdrawal reaches the token, and is a gap.
         let liquidity = async {
