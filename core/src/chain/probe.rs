@@ -51,6 +51,7 @@ const TABLE: usize = 0x100;
 const REPLY: u16 = 0xff00;
 /// The limit of creation code.
 const MAX_CODE_BYTES: usize = 0xc000;
+const MAX_ROUNDS: usize = 16;
 
 /// In a probe's calldata: the largest answer of the stage before. It fits a `uint128`.
 pub(crate) const CARRIED: U256 = uint!(0xca90_ca90_ca90_ca90_ca90_ca90_ca90_ca90_U256);
@@ -67,8 +68,10 @@ pub(crate) struct Probe {
 /// Stages of probes, in which [`CARRIED`] starts as `amount`.
 #[derive(Clone, Debug)]
 pub(crate) struct Relay {
-    pub(crate) amount: U256,
-    pub(crate) stages: Vec<Vec<Probe>>,
+    amount: U256,
+    stages: Vec<Vec<Probe>>,
+    /// The largest answer so far of a first stage that was cut short.
+    best: U256,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +97,26 @@ impl Probe {
 }
 
 impl Relay {
+    pub(crate) fn new(amount: U256, stages: Vec<Vec<Probe>>) -> Self {
+        Self { amount, stages, best: U256::ZERO }
+    }
+
+    /// What is left once its first probes have given `answers`.
+    fn after(&self, mut answers: &[Option<Answer>]) -> Self {
+        let mut rest = self.clone();
+        while let Some(stage) = rest.stages.first_mut() {
+            let given = answers.split_off(..stage.len().min(answers.len())).unwrap_or_default();
+            rest.best = given.iter().flatten().map(|answer| answer.word).fold(rest.best, U256::max);
+            stage.drain(..given.len());
+            if !stage.is_empty() {
+                break;
+            }
+            rest.stages.remove(0);
+            rest.amount = std::mem::take(&mut rest.best);
+        }
+        rest
+    }
+
     fn len(&self) -> usize {
         self.stages.iter().map(Vec::len).sum()
     }
@@ -108,8 +131,8 @@ impl Program {
         let mut program = Self { table, constants: BTreeMap::new(), calls: Vec::new(), ends: Vec::new() };
         for relay in relays {
             let mut carried = program.constant(relay.amount.into());
-            for stage in &relay.stages {
-                let best = program.variable(B256::ZERO);
+            for (index, stage) in relay.stages.iter().enumerate() {
+                let best = program.variable(if index == 0 { relay.best.into() } else { B256::ZERO });
                 stage.iter().for_each(|probe| program.push(probe, carried, best));
                 carried = best;
             }
@@ -187,30 +210,30 @@ impl<H: Host> Chain<'_, H> {
         sender: &Value,
     ) -> Result<Vec<Vec<Option<Answer>>>, ChainError> {
         let mut answers = vec![Vec::new(); relays.len()];
-        let mut packs = pack(relays, probes_per_call);
-        while !packs.is_empty() {
-            let (mut programs, mut calls) = (Vec::new(), Vec::new());
-            for pack in &packs {
-                let (program, mut tx) = (Program::new(&relays[pack.clone()], false), sender.clone());
+        // A node's gas for one call may not last. What is left then goes on, spread over more calls.
+        for round in 0..MAX_ROUNDS {
+            let rests = relays.iter().zip(&answers).map(|(relay, given)| relay.after(given)).enumerate();
+            let (indexes, rests): (Vec<usize>, Vec<Relay>) = rests.filter(|(_, rest)| rest.len() > 0).unzip();
+            if rests.is_empty() {
+                return Ok(answers);
+            }
+            let packs = pack(&rests, probes_per_call >> round.min(2));
+            let programs: Vec<Program> =
+                packs.iter().map(|pack| Program::new(&rests[pack.clone()], false)).collect();
+            let mut calls = Vec::new();
+            for program in &programs {
+                let mut tx = sender.clone();
                 tx["data"] = json!(program.code()?);
                 calls.push(Call::new("eth_call", json!([tx, self.tag()])));
-                programs.push(program);
             }
-            let replies = self.rpc.send(&calls).await;
-            for ((pack, program), reply) in std::mem::take(&mut packs).into_iter().zip(programs).zip(replies)
-            {
+            for ((pack, program), reply) in packs.into_iter().zip(programs).zip(self.rpc.send(&calls).await) {
                 let mut given = program.answers(&reply.decode::<Bytes>()?)?.into_iter();
-                for index in pack.clone() {
-                    let wanted = relays[index].len();
-                    // A relay that the gas did not last for goes again alone, unless it had all of it.
-                    if given.len() < wanted && index > pack.start {
-                        packs.push(index..index + 1);
-                    }
-                    answers[index] = (0..wanted).map(|_| given.next().flatten()).collect();
+                for rest in pack {
+                    answers[indexes[rest]].extend(given.by_ref().take(rests[rest].len()));
                 }
             }
         }
-        Ok(answers)
+        Err(ChainError::TooManyReads)
     }
 }
 

@@ -84,9 +84,11 @@ impl<'a, H: Host> Explorer<'a, H> {
     pub(super) async fn step(&mut self) -> Result<bool, ChainError> {
         let (Plan { lookups, .. }, missing) = self.plan();
         let had_work = !lookups.is_empty() || !missing.is_empty();
-        let relay = |lookups: &[Lookup<'_>]| Relay {
-            amount: U256::ZERO,
-            stages: vec![lookups.iter().map(|lookup| Probe::new(lookup.tx.clone(), LOOKUP_GAS)).collect()],
+        let relay = |lookups: &[Lookup<'_>]| {
+            Relay::new(
+                U256::ZERO,
+                vec![lookups.iter().map(|lookup| Probe::new(lookup.tx.clone(), LOOKUP_GAS)).collect()],
+            )
         };
         let relays: Vec<Relay> = lookups.chunk_by(|a, b| a.pair == b.pair).map(relay).collect();
         let anyone = json!({});

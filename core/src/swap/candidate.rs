@@ -29,6 +29,8 @@ pub(super) struct Strand {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Candidate {
     pub(super) strands: Vec<Strand>,
+    /// Goes through its family's router, even if its own venue's would take it.
+    pub(super) by_family: bool,
 }
 
 /// `wei` buy `units` of the output token.
@@ -63,7 +65,11 @@ impl Strand {
 
 impl Candidate {
     pub(super) fn router<'a>(&'a self, network: &'a Network) -> Option<&'a Venue> {
-        venue::router_for(network, &self.strands.iter().map(|strand| &strand.hops[..]).collect::<Vec<_>>())
+        let router = venue::router_for(
+            network,
+            &self.strands.iter().map(|strand| &strand.hops[..]).collect::<Vec<_>>(),
+        )?;
+        Some(if self.by_family { router.family(network) } else { router })
     }
 
     pub(super) fn amount_out(&self) -> U256 {

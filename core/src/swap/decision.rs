@@ -8,6 +8,7 @@ use futures::try_join;
 use super::{
     Order, Quote, QuoteError,
     candidate::Candidate,
+    fill::Failure,
     ledger,
     present::Presenter,
     search::{Memory, Sounding, lanes_of},
@@ -34,7 +35,8 @@ pub(super) async fn decide<H: Host>(
 ) -> Result<Quote, QuoteError> {
     let (network, Sounding { survey, samples, is_held }) = (chain.network(), sounding);
     let Survey { mut singles, worth, contenders } = survey;
-    (memory.contenders, memory.shortlist) = (contenders, Shortlist::of(network, &singles));
+    (memory.contenders, memory.shortlist) =
+        (contenders, Shortlist::of(network, memory.atlas.token_in.address, &singles));
     let &mut Memory { ref atlas, ref shortlist, ledger, fees, amount, .. } = memory;
     if network.wrapped(atlas.token_in.address) == network.wrapped(atlas.token_out.address) {
         singles = vec![Candidate::default()];
@@ -51,7 +53,7 @@ pub(super) async fn decide<H: Host>(
     let prospect = |route: &Candidate| route.prospect(network, atlas.token_in.address, worth);
     let best_single = singles.first().map(prospect);
     let promising = |samples: Samples| {
-        let mut splits = samples.splits(amount, worth);
+        let mut splits = samples.splits(network, atlas.token_in.address, amount, worth);
         splits.retain(|split| Some(prospect(split)) > best_single);
         splits
     };
@@ -62,6 +64,8 @@ pub(super) async fn decide<H: Host>(
     let early_splits = samples.clone().map(promising).unwrap_or_default();
     let (mut tried, late_samples) = try_join!(run(heat(network, early_splits, &mut singles)), late_samples)?;
     tried.extend(run(promising(late_samples)).await?);
+    let guarded = tried.iter().filter_map(|tried| guarded(network, tried)).collect();
+    tried.extend(run(guarded).await?);
     for _ in 1..MAX_HEATS {
         if tried.iter().all(|tried| tried.result.is_err()) {
             tried.extend(run(heat(network, Vec::new(), &mut singles)).await?);
@@ -73,10 +77,17 @@ pub(super) async fn decide<H: Host>(
         [Tried { route, result: Ok(fill) }, losers @ ..] => {
             Ok(chain.settle(|reads| presenter.quote(reads, route, fill, losers)).await?)
         }
-        [Tried { result: Err(failure), .. }, ..] => Err(QuoteError::Fails(failure.clone())),
+        [Tried { result: Err(failure), .. }, ..] => Err(QuoteError::Fails(failure.to_string())),
         [] if lanes_of(network, atlas).is_empty() => Err(atlas.why_no_route(network)),
         [] => Err(QuoteError::NoFill(atlas.token_in.amount(amount))),
     }
+}
+
+/// A route that could not be simulated, through a router that can check the trader's balance.
+fn guarded(network: &Network, tried: &Tried) -> Option<Candidate> {
+    let route = Candidate { by_family: true, ..tried.route.clone() };
+    let helps = matches!(tried.result, Err(Failure::Unguarded)) && route.router(network)?.checks_balance();
+    helps.then_some(route)
 }
 
 /// Adds the best of `singles` to `routes`. Each router's best goes first, since a token's tax, or a router's

@@ -7,7 +7,7 @@ use alloy::{
 
 use super::{
     Fees,
-    rehearsal::{Script, rehearse},
+    rehearsal::{MODEST_GAS, Script, rehearse},
 };
 use crate::{
     amount::mul_div_down,
@@ -76,10 +76,10 @@ impl Ledger {
                     mark * U256::from(if is_numbered { number } else { 1 }),
                 ));
             }
-            txs.push(Tx::call(token, &erc20::balanceOfCall { holder }));
+            txs.push((Tx::call(token, &erc20::balanceOfCall { holder }), MODEST_GAS));
         }
         let sender = Address::from_word(keccak256(token));
-        let script = Script { sender, txs, gas: 1_000_000, payee: None, storage };
+        let script = Script { sender, txs, payee: None, storage };
         let outcomes = rehearse(chain, fees, &[script]).await?.into_iter().flatten().flatten();
         let balances: Vec<U256> = outcomes.map(|outcome| outcome.word().unwrap_or_default()).collect();
 

@@ -2,10 +2,12 @@
 
 use alloy::primitives::U256;
 
-use super::{OracleCheck, Slippage, atlas::Atlas, candidate::Candidate, trial::Fill};
+use super::{OracleCheck, Slippage, atlas::Atlas, candidate::Candidate, fill::Fill};
 use crate::{
     amount::{BPS, Figure, mul_div_down, portion_down},
+    network::Network,
     price::Parity,
+    venue::Hop,
 };
 
 /// The most that a classic Aerodrome pool may charge. A route cannot lower its floor by charging more.
@@ -42,26 +44,37 @@ pub(super) fn min_out(amount_out: U256, slippage: Slippage, oracle: Option<&Orac
     portion_down(amount_out, BPS - slippage.bps()).max(floor)
 }
 
-/// `min_out` is at most what the fill received.
-pub(super) fn limits(atlas: &Atlas, route: &Candidate, fill: &Fill, min_out: U256) -> Limits {
+/// Whether the bought token could take a tax after the router has checked the minimum, as it does for a
+/// concentrated pool.
+pub(super) fn is_exposed(atlas: &Atlas, route: &Candidate) -> bool {
+    !atlas.token_out.known
+        && route.strands.iter().filter_map(|strand| strand.hops.last()).any(Hop::is_concentrated)
+}
+
+/// `min_out` is at most what the fill received, and `held` is the trader's balance of that token.
+pub(super) fn limits(
+    network: &Network,
+    atlas: &Atlas,
+    route: &Candidate,
+    fill: &Fill,
+    min_out: U256,
+    held: U256,
+) -> Limits {
     let quoted: Vec<U256> = route.strands.iter().map(|strand| strand.amount_out).collect();
-    let mut limits = Limits { minimums: apportion(min_out, &quoted), least_balance: None };
-    // A concentrated pool's router checks what the pool paid, before the bought token takes its tax.
-    if let ([strand], Some(measured)) = (&route.strands[..], fill.measured)
-        && let [first, .., last] | [first @ last] = &strand.hops[..]
-        && last.is_concentrated()
-        && !atlas.token_out.known
-        && fill.received < strand.amount_out
-    {
-        if atlas.token_in.known || first.wants_whole_input() {
+    let is_exposed = is_exposed(atlas, route);
+    // Before the bought token, nothing on such a hop can make the pools pay less than they quoted.
+    let is_plain = |hop: &Hop| {
+        let is_hooked = hop.tier.key().is_some_and(|key| key.hook().is_some());
+        hop.wants_whole_input() || (network.known(network.wrapped(hop.token_in)).is_some() && !is_hooked)
+    };
+    let minimums = match &route.strands[..] {
+        [strand] if is_exposed && fill.received < strand.amount_out && strand.hops.iter().all(is_plain) => {
             let before_tax = mul_div_down(min_out, strand.amount_out, fill.received);
-            limits.minimums = vec![before_tax.saturating_add(U256::ONE).min(strand.amount_out)];
-        } else {
-            // Either token may have taken the difference.
-            limits.least_balance = Some(measured.held.saturating_add(min_out));
+            vec![before_tax.saturating_add(U256::ONE).min(strand.amount_out)]
         }
-    }
-    limits
+        _ => apportion(min_out, &quoted),
+    };
+    Limits { minimums, least_balance: is_exposed.then(|| held.saturating_add(min_out)) }
 }
 
 /// Parts in proportion to `weights` that add up to `total` exactly.

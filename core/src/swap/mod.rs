@@ -7,6 +7,7 @@ mod candidate;
 mod decision;
 mod error;
 mod fees;
+mod fill;
 mod funds;
 mod gate;
 mod impact;

@@ -1,32 +1,27 @@
 //! The last look at an accepted swap, before each prompt of the wallet.
 
-use alloy::{
-    primitives::{Bytes, U256},
-    sol_types::{Revert, SolError},
-};
+use alloy::primitives::{Bytes, U256};
 use serde_json::json;
 
 use super::{
     NotReady, Offer, Step, StepKind,
     approvals::Approvals,
     fees::{approval_gas_limit, l1_fee, swap_gas_limit},
-    funds::balance,
-    rehearsal::{AMPLE_GAS, Script, rehearse, request},
+    funds::{balance, balance_call},
+    rehearsal::{AMPLE_GAS, Outcome, Script, around, rehearse, request},
 };
 use crate::{
     amount::Amount,
     chain::{Chain, ChainError, Host, Reads, Rpc},
     text::revert,
     token::ETHER,
+    venue,
 };
 
 /// A swap signed closer to its deadline than this would probably miss it.
 const SIGNING_SECONDS: u64 = 15;
 /// What the gas limit of a swap gains each time that it proves too low.
 const EXTRA_GAS: [u64; 3] = [0, 1_000_000, 4_000_000];
-/// How routers word a minimum that was not met. Newer ones use errors without text.
-const TOO_LITTLE: [&str; 2] = ["Too little received", "INSUFFICIENT_OUTPUT_AMOUNT"];
-
 /// The steps that remain of `offer`, once they are known to work as the chain stands. The swap is never changed.
 pub async fn prepare<H: Host>(rpc: &Rpc<H>, offer: &Offer) -> Result<Vec<Step>, NotReady> {
     let chain = rpc.pin(None).await?;
@@ -59,21 +54,16 @@ pub async fn prepare<H: Host>(rpc: &Rpc<H>, offer: &Offer) -> Result<Vec<Step>, 
         });
     }
 
-    let affords = |steps: &[Step]| {
+    let lacks_gas = |steps: &[Step]| {
         let upfront =
             steps.iter().map(|step| offer.fees.upfront(step.gas_limit.unwrap_or(approval_gas_limit(0))));
         let needed =
             upfront.chain(l1_fees.iter().flatten().copied()).fold(swap.tx.value, U256::saturating_add);
-        if needed <= wei {
-            Ok(())
-        } else {
-            Err(NotReady::Gas { needed: Amount::ether(needed), held: Amount::ether(wei) })
-        }
+        (needed > wei).then(|| NotReady::Gas { needed: Amount::ether(needed), held: Amount::ether(wei) })
     };
-    affords(&steps)?;
+    lacks_gas(&steps).map_or(Ok(()), Err)?;
     try_out(&chain, offer, &mut steps).await?;
-    affords(&steps)?;
-    Ok(steps)
+    lacks_gas(&steps).map_or(Ok(steps), Err)
 }
 
 /// Runs the steps, and gives each a gas limit with which it worked.
@@ -85,30 +75,36 @@ async fn try_out<H: Host>(
     let Some(limit) = steps.last().and_then(|swap| swap.gas_limit) else {
         return estimate_first(chain, offer, steps).await;
     };
-    let txs: Vec<_> = steps.iter().map(|step| step.tx.clone()).collect();
-    let script = |extra: u64| Script {
+    let limits = EXTRA_GAS.map(|extra| limit.saturating_add(extra).min(AMPLE_GAS));
+    let bought = [balance_call(chain.network(), offer.token_out.address, offer.trader)];
+    let script = |gas| Script {
         sender: offer.trader,
-        txs: txs.clone(),
-        gas: limit.saturating_add(extra).min(AMPLE_GAS),
+        txs: around(&bought, steps, gas),
         payee: None,
         storage: Vec::new(),
     };
-    let scripts = EXTRA_GAS.map(script);
-    let Some(runs) = rehearse(chain, offer.fees, &scripts).await? else {
+    let Some(mut runs) = rehearse(chain, offer.fees, &limits.map(script)).await? else {
         return estimate_first(chain, offer, steps).await;
     };
 
-    let Some((outcomes, script)) =
-        runs.iter().zip(&scripts).find(|(outcomes, _)| outcomes.last().is_some_and(|swap| swap.ok))
-    else {
-        let failure = runs.last().and_then(|outcomes| {
-            steps.iter().zip(outcomes).find(|(step, outcome)| !outcome.ok && step.kind != StepKind::Reset)
-        });
-        return Err(failure.map_or(NotReady::Expired, |(step, outcome)| why(offer, step, &outcome.output)));
-    };
+    let works = |outcomes: &Vec<Outcome>| matches!(&outcomes[..], [.., swap, _] if swap.ok);
+    let least = runs.iter().position(works).unwrap_or(limits.len() - 1);
+    let run = runs.swap_remove(least);
+    let [held, outcomes @ .., holds] = &run[..] else { return Err(NotReady::Expired) };
+    let mut failures =
+        steps.iter().zip(outcomes).filter(|(step, outcome)| !outcome.ok && step.kind != StepKind::Reset);
+    if let Some((step, outcome)) = failures.next().filter(|_| !works(&run)) {
+        return Err(why(offer, step, &outcome.output));
+    }
+    // Some routers cannot see a tax that the token has raised since the quote. ETH takes none.
+    let received = holds.word().unwrap_or_default().saturating_sub(held.word().unwrap_or_default());
+    if offer.token_out.address != ETHER && received < offer.min_out {
+        return Err(NotReady::PriceMoved(offer.token_out.amount(offer.min_out)));
+    }
+
     for (step, outcome) in steps.iter_mut().zip(outcomes) {
         step.gas_limit =
-            Some(if step.kind == StepKind::Swap { script.gas } else { approval_gas_limit(outcome.gas) });
+            Some(if step.kind == StepKind::Swap { limits[least] } else { approval_gas_limit(outcome.gas) });
     }
     // The swap worked, so it does not need an approval that the token refused.
     let mut outcomes = outcomes.iter();
@@ -134,9 +130,8 @@ async fn estimate_first<H: Host>(
 }
 
 fn why(offer: &Offer, step: &Step, output: &Bytes) -> NotReady {
-    let text = Revert::abi_decode(output).ok().map(|revert| revert.reason);
     match step.kind {
-        StepKind::Swap if text.is_none_or(|text| TOO_LITTLE.iter().any(|words| text.contains(words))) => {
+        StepKind::Swap if venue::is_below_minimum(output) => {
             NotReady::PriceMoved(offer.token_out.amount(offer.min_out))
         }
         StepKind::Swap => NotReady::Fails(format!("it {}", revert(output))),

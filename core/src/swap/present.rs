@@ -5,9 +5,10 @@ use alloy::primitives::{Address, U256};
 use super::{
     Alternative, Cost, Leg, Offer, Order, Quote, RouteHop, Step, StepKind,
     candidate::{Candidate, Strand, Worth},
+    fill::Fill,
     funds::balance,
-    minimum::{self, Limits},
-    trial::{Fill, Trial, Tried},
+    minimum,
+    trial::{Trial, Tried},
     warnings::warnings,
 };
 use crate::{
@@ -25,7 +26,8 @@ pub(super) struct Facts {
     pub(super) parity: Result<Parity, Doubt>,
     /// Of the input, the output and ETH.
     usd: [Option<Figure>; 3],
-    pub(super) held: Option<U256>,
+    /// The trader's balance of the input, and of the output.
+    pub(super) held: [Option<U256>; 2],
 }
 
 pub(super) struct Presenter<'a, H> {
@@ -40,7 +42,7 @@ impl<H: Host> Presenter<'_, H> {
         Facts {
             parity: Parity::read(reads, sold, bought),
             usd: [sold.address, bought.address, ETHER].map(|token| verified_usd(reads, token)),
-            held: self.order.trader.and_then(|trader| balance(reads, sold.address, trader)),
+            held: [sold, bought].map(|token| balance(reads, token.address, self.order.trader?)),
         }
     }
 
@@ -77,8 +79,8 @@ impl<H: Host> Presenter<'_, H> {
             .and_then(|it| minimum::oracle_check(it, sold.units, bought.units, fee_bps(&legs), slippage));
         let min_out =
             if is_wrap { sold.units } else { minimum::min_out(bought.units, slippage, oracle.as_ref()) };
-        let [usd_in, usd_out, usd_cost] =
-            [(&sold, 0), (&bought, 1), (&Amount::ether(fill.cost.wei), 2)].map(|(amount, index)| {
+        let [usd_in, usd_out, usd_cost] = [(&sold, 0), (&bought, 1), (&Amount::ether(fill.bill.cost.wei), 2)]
+            .map(|(amount, index)| {
                 Some((amount.figure() * facts.usd[index]?).significant(SIGNIFICANT_DIGITS))
             });
 
@@ -98,17 +100,17 @@ impl<H: Host> Presenter<'_, H> {
             usd_out,
             route: legs,
             price_impact_bps: fill.impact_bps,
-            tax_bps: fill.measured.map(|_| shortfall_bps(fill.received, route.amount_out())),
-            cost: Cost { usd: usd_cost, ..fill.cost.clone() },
+            tax_bps: fill.spent.map(|_| shortfall_bps(fill.received, route.amount_out())),
+            cost: Cost { usd: usd_cost, ..fill.bill.cost.clone() },
             oracle,
             alternatives: losers.iter().map(|loser| self.alternative(reads, loser, fill)).collect(),
-            simulated: fill.measured.is_some(),
+            simulated: fill.spent.is_some(),
             warnings: Vec::new(),
             offer: self
                 .order
                 .trader
                 .filter(|_| min_out <= fill.received)
-                .map(|_| self.offer(route, fill, min_out)),
+                .map(|_| self.offer(route, fill, min_out, facts.held[1].unwrap_or_default())),
             chain_id: trial.chain.id(),
             block: reads.block,
         };
@@ -116,10 +118,10 @@ impl<H: Host> Presenter<'_, H> {
         quote
     }
 
-    fn offer(&self, route: &Candidate, fill: &Fill, min_out: U256) -> Offer {
+    fn offer(&self, route: &Candidate, fill: &Fill, min_out: U256, held: U256) -> Offer {
         let trial = self.trial;
         let (token_in, token_out) = (trial.atlas.token_in.clone(), trial.atlas.token_out.clone());
-        let Limits { minimums, least_balance } = minimum::limits(trial.atlas, route, fill, min_out);
+        let limits = minimum::limits(trial.chain.network(), trial.atlas, route, fill, min_out, held);
         let swap = Step {
             kind: StepKind::Swap,
             summary: format!(
@@ -127,8 +129,8 @@ impl<H: Host> Presenter<'_, H> {
                 token_in.amount(trial.amount),
                 token_out.amount(min_out)
             ),
-            tx: trial.swap(route, &minimums, trial.trader, least_balance),
-            gas_limit: fill.gas_limit,
+            tx: trial.swap(route, limits, trial.trader),
+            gas_limit: fill.bill.gas_limit,
         };
         Offer {
             chain_id: trial.chain.id(),
@@ -139,7 +141,7 @@ impl<H: Host> Presenter<'_, H> {
             min_out,
             deadline: trial.deadline(),
             fees: trial.fees,
-            steps: fill.approvals.iter().cloned().chain([swap]).collect(),
+            steps: fill.bill.approvals.iter().cloned().chain([swap]).collect(),
         }
     }
 
@@ -148,12 +150,12 @@ impl<H: Host> Presenter<'_, H> {
             Ok(fill) if fill.received < winner.received => {
                 format!("pays {} less", self.trial.atlas.token_out.amount(winner.received - fill.received))
             }
-            Ok(fill) if fill.cost.wei > winner.cost.wei => "costs more in gas than it gains".into(),
+            Ok(fill) if fill.bill.cost.wei > winner.bill.cost.wei => "costs more in gas than it gains".into(),
             Ok(_) => "pays the same".into(),
-            Err(failure) => failure.clone(),
+            Err(failure) => failure.to_string(),
         };
         let fill = loser.result.as_ref().ok();
-        let (amount_out, gas) = (fill.map(|fill| fill.received), fill.map(|fill| fill.cost.gas));
+        let (amount_out, gas) = (fill.map(|fill| fill.received), fill.map(|fill| fill.bill.cost.gas));
         Alternative { route: self.legs(reads, &loser.route), amount_out, gas, reason }
     }
 

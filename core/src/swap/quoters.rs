@@ -31,7 +31,7 @@ pub(super) async fn ask<H: Host>(
             let is_inner = [index > 0, index + 1 < stages.len()];
             hops.iter().filter_map(|hop| hop.quote(gas_for(network, hop, is_inner))).collect()
         };
-        Relay { amount: *amount, stages: stages.iter().enumerate().map(stage).collect() }
+        Relay::new(*amount, stages.iter().enumerate().map(stage).collect())
     };
     let mut hops = questions.iter().flat_map(|(_, stages)| stages).copied().flatten();
     // A gas price needs a sender who could pay it.

@@ -3,13 +3,15 @@
 use alloy::primitives::{Address, B256, Bytes, U256, uint};
 use serde_json::{Value, json};
 
-use super::Fees;
+use super::{Fees, Step, StepKind};
 use crate::chain::{
-    CARRIED, Call, Chain, ChainError, Host, OVERRIDES, Probe, Program, Relay, Simulated, Slot, Tx,
+    CARRIED, Call, Chain, ChainError, GAS_CAP, Host, OVERRIDES, Probe, Program, Relay, Simulated, Slot, Tx,
 };
 
-/// Under Base's cap, with room for the calls around a swap.
-pub(super) const AMPLE_GAS: u64 = 12_000_000;
+/// For a swap. Some nodes add up a script's gas limits, so with the rest they stay under Base's cap.
+pub(super) const AMPLE_GAS: u64 = 8_000_000;
+/// For an approval or a balance.
+pub(super) const MODEST_GAS: u64 = 1_000_000;
 /// Covers any L1 fee: 0.01 ETH.
 const SPARE_WEI: U256 = uint!(10_000_000_000_000_000_U256);
 const INTRINSIC_GAS: u64 = 21_000;
@@ -17,10 +19,8 @@ const INTRINSIC_GAS: u64 = 21_000;
 #[derive(Clone, Debug)]
 pub(super) struct Script {
     pub(super) sender: Address,
-    /// The sender is given the ETH for them.
-    pub(super) txs: Vec<Tx>,
-    /// For each transaction.
-    pub(super) gas: u64,
+    /// Each with its gas limit. The sender is given the ETH for them.
+    pub(super) txs: Vec<(Tx, u64)>,
     /// Is given a wei, since paying an account that has none costs more gas.
     pub(super) payee: Option<Address>,
     /// What is written first.
@@ -43,8 +43,8 @@ impl Outcome {
 
 impl Script {
     fn wei(&self, fees: Fees) -> U256 {
-        let each = self.txs.iter().map(|tx| tx.value.saturating_add(fees.upfront(self.gas)));
-        each.fold(SPARE_WEI, U256::saturating_add)
+        let values = self.txs.iter().map(|(tx, _)| tx.value);
+        values.chain([fees.upfront(GAS_CAP)]).fold(SPARE_WEI, U256::saturating_add)
     }
 
     fn overrides(&self, fees: Fees) -> Value {
@@ -58,6 +58,13 @@ impl Script {
         }
         overrides
     }
+}
+
+/// `reads`, the steps, and `reads` again.
+pub(super) fn around(reads: &[Tx], steps: &[Step], swap_gas: u64) -> Vec<(Tx, u64)> {
+    let reads = reads.iter().map(|read| (read.clone(), MODEST_GAS));
+    let gas = |step: &Step| if step.kind == StepKind::Swap { swap_gas } else { MODEST_GAS };
+    reads.clone().chain(steps.iter().map(|step| (step.tx.clone(), gas(step)))).chain(reads).collect()
 }
 
 /// The outcome of each transaction of each script, from the pinned block. `None` if there is no way to run them.
@@ -102,7 +109,7 @@ async fn as_blocks<H: Host>(
     });
     let block = |script: &Script| {
         let calls: Vec<Value> =
-            script.txs.iter().map(|tx| request(fees, script.sender, tx, Some(script.gas))).collect();
+            script.txs.iter().map(|(tx, gas)| request(fees, script.sender, tx, Some(*gas))).collect();
         json!([{ "blockOverrides": next, "stateOverrides": script.overrides(fees), "calls": calls }])
     };
     let blocks = chain.simulate(scripts.iter().map(block).collect(), true).await?.into_iter();
@@ -116,16 +123,13 @@ async fn as_calls<H: Host>(
     fees: Fees,
     scripts: &[Script],
 ) -> Result<Vec<Vec<Outcome>>, ChainError> {
-    /// All of a script's calls share one transaction's gas.
-    const MAX_GAS_EACH: u64 = 6_000_000;
     let (mut programs, mut calls) = (Vec::new(), Vec::new());
     for script in scripts {
-        let stages =
-            vec![script.txs.iter().map(|tx| Probe::new(tx.clone(), script.gas.min(MAX_GAS_EACH))).collect()];
-        let program = Program::new(&[Relay { amount: CARRIED, stages }], true);
-        let mut overrides = Script { gas: AMPLE_GAS, ..script.clone() }.overrides(fees);
+        let stages = vec![script.txs.iter().map(|(tx, gas)| Probe::new(tx.clone(), *gas)).collect()];
+        let program = Program::new(&[Relay::new(CARRIED, stages)], true);
+        let mut overrides = script.overrides(fees);
         overrides[script.sender.to_string()]["code"] = json!(program.code()?);
-        let tx = request(fees, script.sender, &Tx::raw(script.sender, Bytes::new()), Some(AMPLE_GAS));
+        let tx = request(fees, script.sender, &Tx::raw(script.sender, Bytes::new()), Some(GAS_CAP));
         calls.push(Call::new("eth_call", json!([tx, chain.tag(), overrides])).relying_on(OVERRIDES));
         programs.push(program);
     }
@@ -155,7 +159,7 @@ async fn locally<H: Host>(chain: &Chain<'_, H>, fees: Fees, scripts: &[Script]) 
             sim.fund(payee, U256::ONE);
         }
         script.storage.iter().for_each(|&(slot, value)| sim.store(slot, value));
-        let receipts = script.txs.iter().map(|tx| sim.send(script.sender, tx));
+        let receipts = script.txs.iter().map(|(tx, _)| sim.send(script.sender, tx));
         receipts.map(|sent| Outcome { ok: sent.ok, gas: sent.gas_used, output: sent.output }).collect()
     };
     Lab::new(chain)

@@ -87,7 +87,9 @@ pub(super) async fn explore<'a, H: Host>(
                 };
                 return Ok((chain, memory, sounding));
             }
-            Some((_, earlier)) => Shortlist::of(rpc.network(), &earlier.survey.singles),
+            Some((_, earlier)) => {
+                Shortlist::of(rpc.network(), atlas.token_in.address, &earlier.survey.singles)
+            }
             None => Shortlist::default(),
         };
         let find_ledger = async {
@@ -117,7 +119,9 @@ pub(super) async fn refresh<'a, H: Host>(
     let asking = Asking { fees: memory.fees, atlas: &memory.atlas, amount, trader: order.trader };
     let ((chain, fees), mut sounding) =
         try_join!(Fees::at_latest(rpc), asking.sound(&scout, &lanes, &memory.shortlist))?;
-    if !is_same && memory.shortlist != Shortlist::of(network, &sounding.survey.singles) {
+    if !is_same
+        && memory.shortlist != Shortlist::of(network, memory.atlas.token_in.address, &sounding.survey.singles)
+    {
         sounding.samples = None;
     }
     sounding.survey.worth.gas_price = fees.gas_price();

@@ -1,6 +1,6 @@
 //! Shares an amount among paths that one router can take together.
 
-use alloy::primitives::{I256, U256};
+use alloy::primitives::{Address, I256, U256};
 
 use super::{
     Fees,
@@ -30,7 +30,7 @@ pub(super) struct Samples(Vec<Vec<Vec<Option<Strand>>>>);
 
 impl Shortlist {
     /// `singles` are best first.
-    pub(super) fn of(network: &Network, singles: &[Candidate]) -> Self {
+    pub(super) fn of(network: &Network, token_in: Address, singles: &[Candidate]) -> Self {
         let mut routers: Vec<(&Venue, Vec<Vec<Hop>>)> = Vec::new();
         for strand in singles.iter().flat_map(|single| &single.strands) {
             let family = strand.hops[0].venue.family(network);
@@ -41,7 +41,7 @@ impl Shortlist {
                 {
                     paths.push(strand.hops.clone());
                 }
-                None if family.splits() => routers.push((family, vec![strand.hops.clone()])),
+                None if family.splits(token_in) => routers.push((family, vec![strand.hops.clone()])),
                 _ => {}
             }
         }
@@ -74,7 +74,13 @@ impl Shortlist {
 
 impl Samples {
     /// Each router's best split of `amount`.
-    pub(super) fn splits(&self, amount: U256, worth: Worth) -> Vec<Candidate> {
+    pub(super) fn splits(
+        &self,
+        network: &Network,
+        token_in: Address,
+        amount: U256,
+        worth: Worth,
+    ) -> Vec<Candidate> {
         let value = |strand: &Option<Strand>| strand.as_ref().map(|it| worth.less_gas(it.amount_out, it.gas));
         let split = |paths: &Vec<Vec<Option<Strand>>>| {
             let shares =
@@ -86,7 +92,9 @@ impl Samples {
             let mut strands: Vec<Strand> = chosen.collect();
             let rounded_off = strands.iter().fold(amount, |rest, strand| rest - strand.amount_in);
             strands[0].amount_in += rounded_off;
-            Some(Candidate { strands })
+            let mut split = Candidate { strands, by_family: false };
+            split.by_family = !split.router(network)?.splits(token_in);
+            Some(split)
         };
         self.0.iter().filter_map(split).collect()
     }

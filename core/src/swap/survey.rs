@@ -78,8 +78,10 @@ impl Survey {
         let contenders = lanes.iter().filter(|(lane, ways)| lane.is_main(network) || contends(ways));
         let contenders = contenders.map(|&(lane, _)| lane.clone()).collect();
 
-        let singles =
-            lanes.into_iter().flat_map(|(_, ways)| ways).map(|way| Candidate { strands: vec![way] });
+        let singles = lanes
+            .into_iter()
+            .flat_map(|(_, ways)| ways)
+            .map(|way| Candidate { strands: vec![way], by_family: false });
         let mut singles: Vec<_> =
             singles.map(|single| (single.prospect(network, token_in, worth), single)).collect();
         singles.order_by(|&(prospect, _)| Reverse(prospect));

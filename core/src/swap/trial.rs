@@ -1,21 +1,23 @@
 //! Runs the finalists through their routers, at the pinned block and from the trader's address.
 
-use alloy::primitives::{Address, I256, U256, keccak256};
+use alloy::primitives::{Address, U256, keccak256};
 use futures::try_join;
 
 use super::{
-    Cost, Fees, Step, StepKind,
+    Fees, Step, StepKind,
     approvals::Approvals,
     atlas::Atlas,
-    candidate::{APPROVAL_GAS, Candidate, Strand, Worth},
-    fees::{approval_gas_limit, l1_fee, swap_gas_limit},
+    candidate::{Candidate, Strand},
+    fees::l1_fee,
+    fill::{Bill, Failure, Fill, Need},
     funds::balance_call,
-    impact, quoters,
-    rehearsal::{AMPLE_GAS, Outcome, Script, rehearse},
+    impact,
+    minimum::{self, Limits},
+    quoters,
+    rehearsal::{AMPLE_GAS, Outcome, Script, around, rehearse},
 };
 use crate::{
     chain::{Chain, ChainError, Host, Reads, Slot, Tx},
-    text::revert,
     token::{ETHER, erc20},
     venue::{Path, Trade},
 };
@@ -45,35 +47,7 @@ pub(super) struct Trial<'a, H> {
 pub(super) struct Tried {
     /// With the quoters' amounts at the pinned block.
     pub(super) route: Candidate,
-    /// Or why it cannot be used.
-    pub(super) result: Result<Fill, String>,
-}
-
-pub(super) struct Fill {
-    pub(super) received: U256,
-    /// `None` if the swap could not be run, and `received` is the quoters' word.
-    pub(super) measured: Option<Measured>,
-    pub(super) impact_bps: Option<u32>,
-    /// Those that the trader still needs.
-    pub(super) approvals: Vec<Step>,
-    pub(super) gas_limit: Option<u64>,
-    pub(super) cost: Cost,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Measured {
-    /// Of the output token, before the swap.
-    pub(super) held: U256,
-    pub(super) spent: U256,
-}
-
-/// The steps that a route could need, with the L1 fee of those that the trader does.
-type Needs = Vec<(Step, Option<Option<U256>>)>;
-
-impl Fill {
-    pub(super) fn net(&self, worth: Worth) -> I256 {
-        worth.less_wei(self.received, self.cost.wei)
-    }
+    pub(super) result: Result<Fill, Failure>,
 }
 
 impl<H: Host> Trial<'_, H> {
@@ -81,13 +55,11 @@ impl<H: Host> Trial<'_, H> {
         self.chain.block().timestamp.saturating_add(DEADLINE_SECONDS)
     }
 
-    /// The swap along `route`, with a minimum for each of its strands.
     pub(super) fn swap(
         &self,
         route: &Candidate,
-        minimums: &[U256],
+        Limits { minimums, least_balance }: Limits,
         recipient: Address,
-        least_balance: Option<U256>,
     ) -> Tx {
         let (network, token_in, token_out) =
             (self.chain.network(), self.atlas.token_in.address, self.atlas.token_out.address);
@@ -99,7 +71,7 @@ impl<H: Host> Trial<'_, H> {
         };
         let paths = route.strands.iter().zip(minimums);
         let paths =
-            paths.map(|(strand, &min_out)| Path { hops: &strand.hops, amount_in: strand.amount_in, min_out });
+            paths.map(|(strand, min_out)| Path { hops: &strand.hops, amount_in: strand.amount_in, min_out });
         let deadline = self.deadline();
         router.trade(&Trade {
             token_in,
@@ -123,7 +95,7 @@ impl<H: Host> Trial<'_, H> {
         let sizes =
             strands.flat_map(|it| [it.amount_in, impact::small_size(it)].map(|size| (size, &it.hops[..])));
         let sizes: Vec<_> = sizes.collect();
-        let needs = |reads: &Reads<'_>| -> Vec<Needs> {
+        let needs = |reads: &Reads<'_>| -> Vec<Vec<Need>> {
             routes.iter().for_each(|route| also(reads, route));
             routes.iter().zip(&steps).map(|(route, steps)| self.needs(reads, route, steps)).collect()
         };
@@ -134,15 +106,15 @@ impl<H: Host> Trial<'_, H> {
         )?;
 
         let (mut outcomes, mut quoted) = (outcomes.into_iter().flatten(), quoted.as_chunks().0);
-        let judge = |(route, needs): (Candidate, Needs)| {
+        let judge = |(route, needs): (Candidate, Vec<Need>)| {
             let (outcomes, quoted) =
                 (outcomes.next(), quoted.split_off(..route.strands.len()).unwrap_or_default());
             match quoted.iter().map(|[whole, _]| whole.clone()).collect::<Option<Vec<Strand>>>() {
                 Some(strands) => {
-                    let route = Candidate { strands };
+                    let route = Candidate { strands, ..route };
                     Tried { result: self.fill(&route, needs, outcomes, impact::bps(quoted)), route }
                 }
-                None => Tried { route, result: Err("cannot take the whole amount".into()) },
+                None => Tried { route, result: Err(Failure::Partial) },
             }
         };
         Ok(routes.into_iter().zip(needs).map(judge).collect())
@@ -164,12 +136,17 @@ impl<H: Host> Trial<'_, H> {
 
     /// Every approval, and the swap with no minimum.
     fn steps(&self, route: &Candidate) -> Vec<Step> {
-        let tx = self.swap(route, &vec![U256::ZERO; route.strands.len()], self.payee(), None);
+        let least_balance = minimum::is_exposed(self.atlas, route).then_some(U256::ZERO);
+        let tx = self.swap(
+            route,
+            Limits { minimums: vec![U256::ZERO; route.strands.len()], least_balance },
+            self.payee(),
+        );
         let swap = Step { kind: StepKind::Swap, summary: String::new(), tx, gas_limit: None };
         self.approvals(route).all().into_iter().chain([swap]).collect()
     }
 
-    /// Both balances, the steps, and both balances again.
+    /// The steps, between readings of both balances. A payment in ETH should leave the trader's WETH alone.
     fn script(&self, steps: &[Step]) -> Option<Script> {
         let (network, token_in) = (self.chain.network(), self.atlas.token_in.address);
         let storage = match self.means {
@@ -178,19 +155,20 @@ impl<H: Host> Trial<'_, H> {
             Means::Lacking => return None,
         };
         let balances = [
-            balance_call(network, token_in, self.trader),
+            balance_call(network, network.wrapped(token_in), self.trader),
             balance_call(network, self.atlas.token_out.address, self.payee()),
         ];
-        let txs =
-            balances.iter().chain(steps.iter().map(|step| &step.tx)).chain(&balances).cloned().collect();
+        let txs = around(&balances, steps, AMPLE_GAS);
         let payee = Some(self.payee()).filter(|&payee| payee != self.trader);
-        Some(Script { sender: self.trader, txs, gas: AMPLE_GAS, payee, storage })
+        Some(Script { sender: self.trader, txs, payee, storage })
     }
 
-    fn needs(&self, reads: &Reads<'_>, route: &Candidate, steps: &[Step]) -> Needs {
+    fn needs(&self, reads: &Reads<'_>, route: &Candidate, steps: &[Step]) -> Vec<Need> {
         let lacking = self.approvals(route).lacking(reads, self.trader);
-        let need = |step: &Step| {
-            (step.clone(), Some(l1_fee(reads, &step.tx)).filter(|_| lacking.contains(&step.kind)))
+        let need = |step: &Step| Need {
+            step: step.clone(),
+            is_lacking: lacking.contains(&step.kind),
+            l1_fee: l1_fee(reads, &step.tx),
         };
         steps.iter().map(need).collect()
     }
@@ -198,54 +176,43 @@ impl<H: Host> Trial<'_, H> {
     fn fill(
         &self,
         route: &Candidate,
-        needs: Needs,
+        needs: Vec<Need>,
         outcomes: Option<Vec<Outcome>>,
         impact_bps: Option<u32>,
-    ) -> Result<Fill, String> {
+    ) -> Result<Fill, Failure> {
         let is_wrap = route.strands.is_empty();
-        let (mut received, mut measured, mut used) =
-            (if is_wrap { self.amount } else { route.amount_out() }, None, None);
-        if let Some([had, held, steps @ .., has, holds]) = outcomes.as_deref() {
-            if let Some(swap) = steps.last().filter(|swap| !swap.ok) {
-                return Err(revert(&swap.output));
+        let quoted = if is_wrap { self.amount } else { route.amount_out() };
+        let Some([had, held, steps @ .., has, holds]) = outcomes.as_deref() else {
+            let checks_balance =
+                route.router(self.chain.network()).is_some_and(|router| router.checks_balance());
+            // A trader who lacks the input has nothing to lose yet, and is simulated once they have it.
+            if minimum::is_exposed(self.atlas, route)
+                && !checks_balance
+                && !matches!(self.means, Means::Lacking)
+            {
+                return Err(Failure::Unguarded);
             }
-            let [had, held, has, holds] = [had, held, has, holds].map(|read| read.word().unwrap_or_default());
-            let spent =
-                if self.atlas.token_in.address == ETHER { self.amount } else { had.saturating_sub(has) };
-            let arrived = if is_wrap { self.amount } else { holds.saturating_sub(held) };
-            if arrived.is_zero() {
-                return Err("delivers nothing".into());
-            } else if route.strands.len() > 1 && arrived < received {
-                return Err("loses a part to a tax, which leaves its legs without safe minimums".into());
-            }
-            (received, measured, used) = (arrived, Some(Measured { held, spent }), Some(steps));
+            return Ok(Fill {
+                received: quoted,
+                spent: None,
+                impact_bps,
+                bill: Bill::of(route, needs, &[], self.fees),
+            });
+        };
+        if let Some(swap) = steps.last().filter(|swap| !swap.ok) {
+            return Err(Failure::Reverts(swap.output.clone()));
         }
 
-        let (mut approvals, mut gas_limit) = (Vec::new(), None);
-        let (mut gas, mut l1_fee) = (0u64, Some(U256::ZERO));
-        for (index, (step, fee)) in needs.into_iter().enumerate() {
-            let outcome = used.and_then(|outcomes| outcomes.get(index));
-            // The swap worked, so it does not need an approval that the token refused.
-            let Some(fee) = fee.filter(|_| outcome.is_none_or(|outcome| outcome.ok)) else { continue };
-            let used = outcome.map(|outcome| outcome.gas);
-            l1_fee = l1_fee.zip(fee).map(|(sum, fee)| sum.saturating_add(fee));
-            if step.kind == StepKind::Swap {
-                gas = gas.saturating_add(used.unwrap_or_else(|| route.swap_gas()));
-                gas_limit = used.map(swap_gas_limit);
-            } else {
-                gas = gas.saturating_add(used.unwrap_or(APPROVAL_GAS));
-                approvals.push(Step { gas_limit: used.map(approval_gas_limit), ..step });
+        let [had, held, has, holds] = [had, held, has, holds].map(|read| read.word().unwrap_or_default());
+        let pays_ether = self.atlas.token_in.address == ETHER;
+        let spent = Some(if pays_ether { self.amount } else { had.saturating_sub(has) });
+        match if is_wrap { quoted } else { holds.saturating_sub(held) } {
+            _ if pays_ether && has < had => Err(Failure::SpendsWeth),
+            U256::ZERO => Err(Failure::Nothing),
+            received if received < quoted && route.strands.len() > 1 => Err(Failure::TaxedSplit),
+            received => {
+                Ok(Fill { received, spent, impact_bps, bill: Bill::of(route, needs, steps, self.fees) })
             }
         }
-        let wei =
-            self.fees.gas_price().saturating_mul(U256::from(gas)).saturating_add(l1_fee.unwrap_or_default());
-        Ok(Fill {
-            received,
-            measured,
-            impact_bps,
-            approvals,
-            gas_limit,
-            cost: Cost { gas, l1_fee, wei, usd: None },
-        })
     }
 }

@@ -2,7 +2,7 @@
 
 use alloy::primitives::I256;
 
-use super::{Quote, Warning, WarningKind, candidate::Worth, present::Facts, trial::Fill};
+use super::{Quote, Warning, WarningKind, candidate::Worth, fill::Fill, present::Facts};
 use crate::{
     amount::{share_bps, shortfall_bps},
     price::Doubt,
@@ -38,8 +38,8 @@ pub(super) fn warnings(quote: &Quote, facts: &Facts, fill: &Fill, worth: Worth) 
         );
     }
     if let Some(extra) = fill
-        .measured
-        .map(|it| it.spent.saturating_sub(quote.amount_in))
+        .spent
+        .map(|spent| spent.saturating_sub(quote.amount_in))
         .filter(|it| share_bps(*it, quote.amount_in) > 0)
     {
         warn(
@@ -59,7 +59,7 @@ pub(super) fn warnings(quote: &Quote, facts: &Facts, fill: &Fill, worth: Worth) 
                 .into(),
         );
     }
-    if let Some(held) = facts.held.filter(|&held| held < quote.amount_in) {
+    if let Some(held) = facts.held[0].filter(|&held| held < quote.amount_in) {
         warn(WarningKind::ShortBalance, format!("The wallet holds only {}.", sold(held)));
     }
     if fill.net(worth) < I256::ZERO {

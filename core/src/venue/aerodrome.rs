@@ -112,7 +112,7 @@ impl Routing for Aerodrome {
         Tx::raw(self.router, data)
     }
 
-    fn splits(&self) -> bool {
+    fn splits(&self, _: Address) -> bool {
         false
     }
 }

@@ -21,6 +21,7 @@ pub use aero::{Aero, InsufficientGasForCall};
 pub use aerodrome::Aerodrome;
 pub use event::{Dialect, SwapEvent};
 pub use pool::{Curve, Pool, Tier, V4Swap};
+pub(crate) use route::is_below_minimum;
 pub use route::{Hop, Path, Trade, router_for};
 pub use slipstream::Slipstream;
 pub use uniswap_v2::UniswapV2;

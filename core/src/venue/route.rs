@@ -1,6 +1,9 @@
 //! Trades through several pools: what each would pay, and which router can string them together.
 
-use alloy::primitives::{Address, U256, uint};
+use alloy::{
+    primitives::{Address, U256, keccak256, uint},
+    sol_types::{Revert, SolError},
+};
 
 use super::{Listing, Tier, Venue, uniswap_v4};
 use crate::{
@@ -12,6 +15,18 @@ use crate::{
 /// Where a concentrated pool's price stops when its liquidity ends before the input does.
 const PRICE_LIMITS: [U256; 2] =
     [uint!(4295128740_U256), uint!(1461446703485210103287273052203988822378723970341_U256)];
+
+/// How routers say that a minimum was not met: in words, or with an error.
+const TOO_LITTLE_WORDS: [&str; 2] = ["Too little received", "INSUFFICIENT_OUTPUT_AMOUNT"];
+const TOO_LITTLE_ERRORS: [&str; 7] = [
+    "V2TooLittleReceived()",
+    "V3TooLittleReceived()",
+    "V4TooLittleReceived(uint256,uint256)",
+    "BalanceTooLow()",
+    "InsufficientOutputAmount()",
+    "TooLittleReceived(uint256,uint256)",
+    "InsufficientBalance(address)",
+];
 
 /// A pool, in one direction. On V4, either token may be [`ETHER`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,8 +66,8 @@ pub(super) trait Routing {
 
     fn trade(&self, trade: &Trade<'_>) -> Tx;
 
-    /// Whether its router takes several paths at once.
-    fn splits(&self) -> bool {
+    /// Whether its router takes several paths at once from this token.
+    fn splits(&self, _token_in: Address) -> bool {
         true
     }
 
@@ -80,8 +95,13 @@ impl Venue {
         self.routing().trade(trade).paying(amounts.sum())
     }
 
-    pub(crate) fn splits(&self) -> bool {
-        self.routing().splits()
+    pub(crate) fn splits(&self, token_in: Address) -> bool {
+        self.routing().splits(token_in)
+    }
+
+    /// Whether its router honours [`Trade::least_balance`].
+    pub(crate) fn checks_balance(&self) -> bool {
+        matches!(self, Self::UniswapV4(_) | Self::Aero(_))
     }
 
     /// The venue whose router can combine this one's pools with the most others.
@@ -107,10 +127,21 @@ impl Venue {
 
 /// The venue whose router takes `paths`, all of one family. A venue's own needs the fewest approvals.
 pub fn router_for<'a>(network: &'a Network, paths: &[&'a [Hop]]) -> Option<&'a Venue> {
-    let own = &paths.first()?.first()?.venue;
-    let is_enough =
-        paths.iter().copied().flatten().all(|hop| hop.venue == *own) && (paths.len() == 1 || own.splits());
+    let Hop { venue: own, token_in, .. } = paths.first()?.first()?;
+    let is_enough = paths.iter().copied().flatten().all(|hop| hop.venue == *own)
+        && (paths.len() == 1 || own.splits(*token_in));
     Some(if is_enough { own } else { own.family(network) })
+}
+
+/// Whether a router reverted with `output` because the swap would have given too little.
+pub(crate) fn is_below_minimum(output: &[u8]) -> bool {
+    match Revert::abi_decode(output) {
+        Ok(revert) => TOO_LITTLE_WORDS.iter().any(|words| revert.reason.contains(words)),
+        // The Universal Router wraps some errors in another.
+        Err(_) => TOO_LITTLE_ERRORS
+            .iter()
+            .any(|error| output.chunks(4).any(|chunk| *chunk == keccak256(error)[..4])),
+    }
 }
 
 impl Hop {

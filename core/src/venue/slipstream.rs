@@ -15,7 +15,10 @@ use super::{
     route::Routing,
     uniswap_v3::{concentrated, packed_path, router_calls, tier_field},
 };
-use crate::chain::{CARRIED, Probe, Reads, Tx};
+use crate::{
+    chain::{CARRIED, Probe, Reads, Tx},
+    token::ETHER,
+};
 
 sol! {
     function tickSpacings() returns (int24[]);
@@ -124,5 +127,10 @@ impl Routing for Slipstream {
             exactInputCall { params }.abi_encode()
         });
         Tx::call(self.router, &multicallCall { data })
+    }
+
+    /// Its router refunds all ETH after each swap, and would pay for the next with the trader's WETH.
+    fn splits(&self, token_in: Address) -> bool {
+        token_in != ETHER
     }
 }

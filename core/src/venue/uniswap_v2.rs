@@ -97,7 +97,7 @@ impl Routing for UniswapV2 {
         Tx::raw(self.router, data)
     }
 
-    fn splits(&self) -> bool {
+    fn splits(&self, _: Address) -> bool {
         false
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Curve, Hop, Listing, Path, Pool, Protocol, Swap, Tier, Trade, route::Routing};
 use crate::{
     chain::{CARRIED, Probe, Reads, Tx},
+    lean::add_new,
     token::{ETHER, erc20},
 };
 
@@ -31,6 +32,7 @@ sol! {
     function exactInput(ExactInput params) returns (uint256);
     function unwrapWETH9(uint256 amountMinimum, address recipient);
     function refundETH();
+    function sweepToken(address token, uint256 amountMinimum, address recipient);
     function multicall(uint256 deadline, bytes[] data) returns (bytes[]);
 
     struct Quoted { address tokenIn; address tokenOut; uint256 amountIn; uint24 fee; uint160 sqrtPriceLimitX96; }
@@ -115,7 +117,8 @@ impl Routing for UniswapV3 {
     }
 }
 
-/// What a V3 router or a fork of it is asked to do: `swap` for each path, then what native ETH needs.
+/// What a V3 router or a fork of it is asked to do: `swap` for each path, then the unwrapping of ETH and the
+/// return of what a pool that ran dry did not take, which anyone could otherwise sweep.
 pub(super) fn router_calls(
     router: Address,
     trade: &Trade<'_>,
@@ -126,7 +129,13 @@ pub(super) fn router_calls(
     let unwrap = unwraps
         .then(|| unwrapWETH9Call { amountMinimum: U256::ZERO, recipient: trade.recipient }.abi_encode());
     let refund = (trade.token_in == ETHER).then(|| refundETHCall {}.abi_encode());
-    swaps.chain(unwrap).chain(refund).map(Bytes::from).collect()
+    let mut passed = Vec::new();
+    for hop in trade.paths.iter().flat_map(|path| path.hops.iter().skip(1)) {
+        add_new(&mut passed, &hop.token_in);
+    }
+    let sweep =
+        |token| sweepTokenCall { token, amountMinimum: U256::ZERO, recipient: trade.recipient }.abi_encode();
+    swaps.chain(unwrap).chain(passed.into_iter().map(sweep)).chain(refund).map(Bytes::from).collect()
 }
 
 /// The tokens, with each pool's fee or tick spacing between them.

@@ -11,6 +11,8 @@ pub struct Policy {
     pub max_batch: Option<usize>,
     pub rate_limit: Option<RateLimit>,
     pub logs: Logs,
+    /// The most gas that an `eth_call` gets.
+    pub call_gas: u64,
     /// State and block overrides in `eth_call`, `eth_estimateGas` and `eth_createAccessList`.
     pub overrides: Overrides,
     /// Whether `eth_createAccessList` is served.
@@ -35,6 +37,8 @@ impl Policy {
             max_batch: Some(10),
             rate_limit: Some(RateLimit::GENEROUS),
             logs: Logs::Refused,
+            // reth's default. Base publishes none.
+            call_gas: 50_000_000,
             overrides: Overrides::Honoured,
             access_lists: true,
             proofs: true,

@@ -54,6 +54,11 @@ pub(super) async fn admit(policy: &Policy, call: &mut Call, upstream: &Upstream)
         return Err(Refusal::new(-32601, "rpc method is unsupported").with_status(StatusCode::FORBIDDEN));
     }
 
+    if let Some(Value::Object(tx)) = call.params.first_mut().filter(|_| call.method == "eth_call") {
+        let gas = tx.get("gas").and_then(quantity).map_or(policy.call_gas, |gas| gas.min(policy.call_gas));
+        tx.insert("gas".into(), format!("{gas:#x}").into());
+    }
+
     let takes_overrides =
         matches!(call.method.as_str(), "eth_call" | "eth_estimateGas" | "eth_createAccessList");
     if takes_overrides && call.params.len() > FIRST_OVERRIDE {

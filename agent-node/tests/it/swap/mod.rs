@@ -6,5 +6,6 @@ mod endpoints;
 mod rivals;
 mod seeded;
 mod signing;
+mod taxes;
 mod traps;
 pub(crate) mod wallet;

@@ -119,16 +119,13 @@ impl Rivals {
         let router = venue::router_for(&self.network, &[hops]).unwrap();
         let mut txs = if token_in == ETHER { Vec::new() } else { router.approvals(token_in, amount_in) };
         let (paths, recipient) = (vec![Path { hops, amount_in, min_out: U256::ONE }], wallet.address);
+        let is_exposed = token_out != ETHER
+            && self.network.known(token_out).is_none()
+            && hops.last().unwrap().is_concentrated();
+        let least_balance = is_exposed.then_some(U256::ONE);
         let now = chain.timestamp().await.unwrap();
         let deadline = now + 1_200;
-        txs.push(router.trade(&Trade {
-            token_in,
-            token_out,
-            paths,
-            recipient,
-            least_balance: None,
-            deadline,
-        }));
+        txs.push(router.trade(&Trade { token_in, token_out, paths, recipient, least_balance, deadline }));
 
         let mut l1_fee = U256::ZERO;
         for tx in &txs {

@@ -8,6 +8,10 @@ use capo_devnet::addresses::*;
 use super::wallet::{Wallet, typed};
 use crate::support::{Base, units};
 
+alloy::sol! {
+    function pause();
+}
+
 fn kinds(steps: &[Step]) -> Vec<StepKind> {
     steps.iter().map(|step| step.kind).collect()
 }
@@ -75,6 +79,9 @@ async fn a_swap_that_would_fail_is_stopped_with_its_cause() {
     assert!(matches!(prepare(&rpc, &offer).await, Err(NotReady::Gas { .. })));
 
     chain.set_balance(wallet.address, units(1, 18)).await.unwrap();
+    chain.write(USDC_PAUSER, USDC, pauseCall).await.unwrap();
+    assert!(matches!(prepare(&rpc, &offer).await, Err(NotReady::Fails(why)) if why.contains("paused")));
+
     chain.warp(21 * 60).await.unwrap();
     assert_eq!(prepare(&rpc, &offer).await, Err(NotReady::Expired));
     assert!(wallet.send_all(&offer, &offer.steps).await.is_none());

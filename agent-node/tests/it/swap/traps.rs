@@ -10,7 +10,7 @@ use capo_core::{
 };
 use capo_devnet::{Policy, Venue, addresses::*};
 
-use super::wallet::{Wallet, venues, warnings, whole};
+use super::wallet::{Wallet, pool, warnings, whole};
 use crate::support::{Base, rpc, units};
 
 sol! {
@@ -23,82 +23,23 @@ sol! {
     function sync();
 }
 
-const V4: Venue = Venue::UniswapV4 { fee: 3_000, tick_spacing: 60 };
-
-async fn pool(base: &Base, venue: Venue, token: Address, ether: Address, depth: u64) -> Address {
-    let deposits = ((token, units(depth * 1_000, 18)), (ether, units(depth, 18)));
-    base.devnet.chain().add_liquidity(venue, TOKEN_DEPLOYER, deposits.0, deposits.1).await.unwrap()
-}
-
-/// Burns 5% of what enters or leaves `pool`.
-async fn taxed_token(base: &Base, pool: Address) -> Address {
-    let arguments = ("Levy", "LEVY", 18u16, units(1_000_000, 18), pool).abi_encode_params();
-    base.devnet.chain().deploy("PoolTaxToken", TOKEN_DEPLOYER, &arguments).await.unwrap()
-}
-
-#[tokio::test]
-async fn a_tax_is_in_the_quote_whether_or_not_the_trader_holds_the_token() {
-    let base = Base::start().await;
-    let (wallet, token) = (Wallet::with_ether(&base, 5).await, base.devnet.token("tax5"));
-    let bought = wallet.swap("1", ETHER, token).await;
-    assert_eq!((bought.tax_bps, warnings(&bought)), (Some(500), vec![WarningKind::Taxed]));
-
-    let anyone = wallet.ask(&Order { trader: None, ..wallet.order("5000", token, ETHER) }).await.unwrap();
-    let too_much = wallet.quote("5000000", token, ETHER).await;
-    assert!(
-        anyone.offer.is_none()
-            && too_much.simulated
-            && warnings(&too_much).contains(&WarningKind::ShortBalance)
+/// Moves all of a stand-in pool's liquidity to within about 5% of its price.
+async fn narrow(base: &Base, pool: Address, token: Address) {
+    let chain = base.devnet.chain();
+    let (all, tick) = (
+        chain.read(pool, liquidityCall).await.unwrap() as i128,
+        chain.read(pool, slot0Call).await.unwrap().tick,
     );
-    assert_eq!(wallet.swap("5000", token, ETHER).await.amount_out, anyone.amount_out);
-}
-
-#[tokio::test]
-async fn the_minimum_of_a_taxed_token_holds_for_what_arrives() {
-    let base = Base::start().await;
-    let (wallet, token) = (Wallet::with_ether(&base, 20).await, taxed_token(&base, V4_POOL_MANAGER).await);
-    pool(&base, V4, token, ETHER, 100).await;
-    wallet.swap("1", ETHER, base.devnet.token("tax5")).await;
-
-    for (amount, from) in [("0.1", ETHER), ("50000", base.devnet.token("tax5"))] {
-        let quote = wallet.quote(amount, from, token).await;
-        let offer = quote.offer.as_ref().unwrap();
-        // Another buyer moves the price by 2%: less than the tax, and more than the slippage.
-        let rival = Wallet { base: &base, address: Address::repeat_byte(0x7e) };
-        base.devnet.chain().set_balance(rival.address, units(2, 18)).await.unwrap();
-        rival.swap("1", ETHER, token).await;
-        assert!(wallet.send_all(offer, &offer.steps).await.is_none(), "{quote:#?}");
-        wallet
-            .fill(
-                &wallet
-                    .ask(&Order { slippage: "0".parse().unwrap(), ..wallet.order(amount, from, token) })
-                    .await
-                    .unwrap(),
-            )
-            .await;
-    }
-    wallet.swap("10", token, USDC).await;
-}
-
-#[tokio::test]
-async fn a_quoter_that_ignores_a_tax_does_not_win_by_it() {
-    let base = Base::start().await;
-    let (wallet, token) = (Wallet::with_ether(&base, 5).await, taxed_token(&base, V4_POOL_MANAGER).await);
-    pool(&base, Venue::UniswapV4 { fee: 500, tick_spacing: 10 }, token, ETHER, 300).await;
-    pool(&base, Venue::UniswapV3 { fee: 10_000 }, token, WETH, 100).await;
-    let quote = wallet.swap("2", ETHER, token).await;
-    assert_eq!((venues(&quote), quote.tax_bps), (vec!["Uniswap V3"], Some(0)));
-    assert!(quote.alternatives.iter().any(|lost| lost.route[0].hops[0].venue == "Uniswap V4"));
-}
-
-#[tokio::test]
-async fn a_token_that_cannot_be_sold_gets_no_quote() {
-    let base = Base::start().await;
-    let wallet = Wallet::with_ether(&base, 5).await;
-    for key in ["honeypot", "sim-aware"] {
-        wallet.swap("0.1", ETHER, base.devnet.token(key)).await;
-        let error = wallet.ask(&wallet.order("1000", base.devnet.token(key), ETHER)).await.unwrap_err();
-        assert!(matches!(error, QuoteError::Fails(_)), "{key}: {error}");
+    let near = tick.as_i32().div_euclid(200) * 200;
+    for (lower, upper, change) in [(-887_200, 887_200, -all), (near - 400, near + 600, all)] {
+        let (lower, upper) = (I24::unchecked_from(lower), I24::unchecked_from(upper));
+        for token in [token, WETH] {
+            chain
+                .write(TOKEN_DEPLOYER, token, erc20::approveCall { spender: pool, amount: U256::MAX })
+                .await
+                .unwrap();
+        }
+        chain.write(TOKEN_DEPLOYER, pool, modifyPositionCall { lower, upper, change }).await.unwrap();
     }
 }
 
@@ -132,7 +73,7 @@ async fn a_manipulated_pool_cannot_set_its_own_floor() {
         (floor, vec![WarningKind::BelowOracle], &None)
     );
 
-    chain.set_feed(CBETH_USD_FEED, 3_300_0000_0000, 7_200).await.unwrap();
+    chain.set_feed(CBETH_USD_FEED, 330_000_000_000, 7_200).await.unwrap();
     let stale = wallet.quote("0.1", ETHER, CBETH).await;
     assert_eq!((warnings(&stale), stale.oracle), (vec![WarningKind::NoOracle], None));
 }
@@ -141,24 +82,9 @@ async fn a_manipulated_pool_cannot_set_its_own_floor() {
 async fn a_pool_that_runs_dry_is_not_quoted_for_more() {
     for venue in [Venue::Slipstream { tick_spacing: 200 }, Venue::AeroCl { tick_spacing: 200 }] {
         let base = Base::start().await;
-        let (chain, wallet, token) =
-            (base.devnet.chain(), Wallet::with_ether(&base, 50).await, base.devnet.token("no-pool"));
+        let (wallet, token) = (Wallet::with_ether(&base, 50).await, base.devnet.token("no-pool"));
         let pool = pool(&base, venue, token, WETH, 100).await;
-        let (all, tick) = (
-            chain.read(pool, liquidityCall).await.unwrap() as i128,
-            chain.read(pool, slot0Call).await.unwrap().tick,
-        );
-        let near = tick.as_i32().div_euclid(200) * 200;
-        for (lower, upper, change) in [(-887_200, 887_200, -all), (near - 400, near + 600, all)] {
-            let (lower, upper) = (I24::unchecked_from(lower), I24::unchecked_from(upper));
-            for token in [token, WETH] {
-                chain
-                    .write(TOKEN_DEPLOYER, token, erc20::approveCall { spender: pool, amount: U256::MAX })
-                    .await
-                    .unwrap();
-            }
-            chain.write(TOKEN_DEPLOYER, pool, modifyPositionCall { lower, upper, change }).await.unwrap();
-        }
+        narrow(&base, pool, token).await;
         let error = wallet.ask(&wallet.order("20", ETHER, token)).await.unwrap_err();
         assert!(matches!(error, QuoteError::NoFill(_)), "{error}");
         wallet.swap("1", ETHER, token).await;
@@ -177,6 +103,15 @@ async fn empty_pools_that_burn_gas_hide_no_route() {
             let create = createAndInitializePoolIfNecessaryCall { a, b, fee: U256::from(100).to(), price };
             chain.write(GOVERNOR, V3_POSITION_MANAGER, create).await.unwrap();
         }
+    }
+    let stingy = base.devnet.proxy(Policy { call_gas: 10_000_000, ..Policy::base_public() }).await;
+    for (from, to) in [(ETHER, USDC), (USDC, CBBTC), (ETHER, ZORA)] {
+        let order = wallet.order("1", from, to);
+        let (usual, starved) = (
+            wallet.ask(&order).await.unwrap(),
+            Quoter::default().quote(&rpc(&[stingy.url()]), &order).await.unwrap(),
+        );
+        assert_eq!((usual.amount_out, usual.route), (starved.amount_out, starved.route));
     }
     let quote = wallet.swap("1", ETHER, USDC).await;
     assert_eq!((whole(quote.amount_out, 6), quote.alternatives.len()), ("2998".into(), 5));
@@ -256,5 +191,52 @@ async fn ether_is_wrapped_and_unwrapped_without_a_pool() {
     for (from, to) in [(ETHER, WETH), (WETH, ETHER)] {
         let quote = wallet.swap("2", from, to).await;
         assert_eq!((quote.amount_out, quote.min_out, quote.route.len()), (units(2, 18), units(2, 18), 0));
+    }
+}
+
+#[tokio::test]
+async fn what_a_pool_that_ran_dry_did_not_take_comes_back() {
+    let base = Base::start().await;
+    let (chain, wallet, token) =
+        (base.devnet.chain(), Wallet::with_ether(&base, 50).await, base.devnet.token("no-pool"));
+    let venue = Venue::Slipstream { tick_spacing: 200 };
+    narrow(&base, pool(&base, venue, token, WETH, 100).await, token).await;
+    chain
+        .add_liquidity(venue, GOVERNOR, (WETH, units(1_000, 18)), (USDC, units(3_000_000, 6)))
+        .await
+        .unwrap();
+    wallet.fund(USDC, units(3_000, 6)).await;
+    let order = Order { slippage: "50".parse().unwrap(), ..wallet.order("3000", USDC, token) };
+    let offer = wallet.ask(&order).await.unwrap().offer.unwrap();
+
+    while wallet.ask(&wallet.order("0.9", ETHER, token)).await.is_ok() {
+        wallet.swap("0.2", ETHER, token).await;
+    }
+    wallet.send_all(&offer, &offer.steps).await.unwrap();
+    assert!(!wallet.balance(WETH).await.is_zero());
+    assert_eq!(chain.balance_of(WETH, SLIPSTREAM_ROUTER).await.unwrap(), U256::ZERO);
+}
+
+#[tokio::test]
+async fn a_split_of_ether_never_spends_the_wallets_weth() {
+    let (narrow, wide) = (1, 200);
+    for (venues, router, legs) in [
+        ([narrow, wide].map(|tick_spacing| Venue::Slipstream { tick_spacing }), SLIPSTREAM_ROUTER, 1),
+        ([narrow, wide].map(|tick_spacing| Venue::AeroCl { tick_spacing }), AERO_CL_ROUTER, 2),
+    ] {
+        let base = Base::start().await;
+        let (wallet, token) = (Wallet::with_ether(&base, 50).await, base.devnet.token("no-pool"));
+        for venue in venues {
+            pool(&base, venue, token, WETH, 100).await;
+        }
+        wallet.fund(WETH, units(20, 18)).await;
+        base.devnet
+            .chain()
+            .write(wallet.address, WETH, erc20::approveCall { spender: router, amount: U256::MAX })
+            .await
+            .unwrap();
+        assert_eq!(wallet.swap("10", ETHER, token).await.route.len(), legs);
+        assert_eq!(wallet.balance(WETH).await, units(20, 18));
+        assert_eq!(wallet.swap("20", WETH, token).await.route.len(), 2);
     }
 }

@@ -4,6 +4,7 @@ use capo_core::{
     swap::{Fees, Offer, Order, Quote, QuoteError, Quoter, Step, WarningKind, prepare},
     token::ETHER,
 };
+use capo_devnet::{Venue, addresses::TOKEN_DEPLOYER};
 use serde_json::{Value, json};
 
 use crate::support::{Base, units};
@@ -110,4 +111,10 @@ pub(super) fn venues(quote: &Quote) -> Vec<&str> {
 
 pub(super) fn warnings(quote: &Quote) -> Vec<WarningKind> {
     quote.warnings.iter().map(|warning| warning.kind).collect()
+}
+
+/// A thousand of `token` for each of `depth` ETH.
+pub(super) async fn pool(base: &Base, venue: Venue, token: Address, ether: Address, depth: u64) -> Address {
+    let deposits = ((token, units(depth * 1_000, 18)), (ether, units(depth, 18)));
+    base.devnet.chain().add_liquidity(venue, TOKEN_DEPLOYER, deposits.0, deposits.1).await.unwrap()
 }

@@ -42,8 +42,8 @@ contract Metarouter is AeroPools, SwapPayer {
     error Expired();
     error CommandNotModelled(bytes1 command);
     error InsufficientBalance(address asset);
-    error InsufficientOutputAmount();
     error InvalidSpendMode();
+    error TooLittleReceived(uint256 minimum, uint256 amount);
 
     constructor(AeroFactory[3] memory factories, IWETH weth) AeroPools(factories) {
         _weth = weth;
@@ -96,7 +96,7 @@ contract Metarouter is AeroPools, SwapPayer {
                 : _swapBasic(AeroPool(pool), token, amount, payer, to);
             (token, payer) = (_otherToken(pool, token), address(this));
         }
-        if (amount < order.minAmountOut) revert InsufficientOutputAmount();
+        if (amount < order.minAmountOut) revert TooLittleReceived(order.minAmountOut, amount);
     }
 
     /// @dev Prices what the pool really received, and gives what really reached `to`.

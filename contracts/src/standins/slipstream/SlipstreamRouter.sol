@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.28;
 
+import {IERC20} from "@openzeppelin/contracts/token/ERC20/IERC20.sol";
+import {SafeERC20} from "@openzeppelin/contracts/token/ERC20/utils/SafeERC20.sol";
 import {Address} from "@openzeppelin/contracts/utils/Address.sol";
 import {IWETH} from "../aerodrome/IWETH.sol";
 import {Path} from "./Path.sol";
@@ -36,7 +38,7 @@ contract SlipstreamRouter is SwapPayer {
 
     error Expired();
     error NotWeth();
-    error TooLittleReceived();
+    error InsufficientBalance();
 
     constructor(SlipstreamFactory factory_, IWETH weth) {
         (factory, _weth) = (factory_, weth);
@@ -55,12 +57,18 @@ contract SlipstreamRouter is SwapPayer {
 
     function unwrapWETH9(uint256 minimum, address payable recipient) external payable {
         uint256 held = _weth.balanceOf(address(this));
-        if (held < minimum) revert TooLittleReceived();
+        if (held < minimum) revert InsufficientBalance();
         _weth.withdraw(held);
         Address.sendValue(recipient, held);
     }
 
-    function refundETH() external payable {
+    function sweepToken(IERC20 token, uint256 minimum, address recipient) external payable {
+        uint256 held = token.balanceOf(address(this));
+        if (held < minimum) revert InsufficientBalance();
+        if (held > 0) SafeERC20.safeTransfer(token, recipient, held);
+    }
+
+    function refundETH() public payable {
         if (address(this).balance > 0) Address.sendValue(payable(msg.sender), address(this).balance);
     }
 
@@ -69,7 +77,7 @@ contract SlipstreamRouter is SwapPayer {
         amount = _swapIn(
             pool, order.tokenIn, order.amountIn, order.sqrtPriceLimitX96, msg.sender, order.recipient
         );
-        _check(amount, order.amountOutMinimum, order.deadline);
+        _finish(amount, order.amountOutMinimum, order.deadline);
     }
 
     function exactInput(ExactInput calldata order) external payable returns (uint256 amount) {
@@ -79,7 +87,7 @@ contract SlipstreamRouter is SwapPayer {
             address to = i + 1 == order.path.hops() ? order.recipient : address(this);
             amount = _swapIn(pool, tokenIn, amount, 0, i == 0 ? msg.sender : address(this), to);
         }
-        _check(amount, order.amountOutMinimum, order.deadline);
+        _finish(amount, order.amountOutMinimum, order.deadline);
     }
 
     /// @dev ETH that came with the call is wrapped to pay for WETH.
@@ -91,8 +99,11 @@ contract SlipstreamRouter is SwapPayer {
         super._pay(token, payer, to, amount);
     }
 
-    function _check(uint256 amountOut, uint256 minimum, uint256 deadline) private view {
+    /// @dev Unlike Uniswap's router, this one refunds ETH after every swap.
+    function _finish(uint256 amountOut, uint256 minimum, uint256 deadline) private {
         if (block.timestamp > deadline) revert Expired();
-        if (amountOut < minimum) revert TooLittleReceived();
+        // solhint-disable-next-line gas-custom-errors
+        require(amountOut >= minimum, "Too little received");
+        refundETH();
     }
 }

@@ -14,6 +14,7 @@ use crate::{
 
 const V3_SWAP: u8 = 0x00;
 const PULL: u8 = 0x02;
+const SWEEP: u8 = 0x04;
 const V2_SWAP: u8 = 0x08;
 const WRAP: u8 = 0x0b;
 const UNWRAP: u8 = 0x0c;
@@ -91,6 +92,10 @@ fn follow(commands: &mut Commands, router: Address, trade: &Trade<'_>, path: &Pa
         let is_last = runs.peek().is_none();
         let recipient = if is_last && last.token_out == trade.token_out { trade.recipient } else { router };
         swap(commands, run, funds, if is_last { path.min_out } else { U256::ZERO }, recipient);
+        // A V3 pool that runs dry leaves the rest with the router, where anyone could take it.
+        for hop in run.iter().skip(funds.in_wallet.into()).filter(|hop| hop.wants_whole_input()) {
+            commands.push(SWEEP, (hop.token_in, trade.recipient, U256::ZERO).abi_encode_params());
+        }
         funds = Funds { token: last.token_out, amount: ALL_HELD, in_wallet: false };
     }
     if funds.token != trade.token_out {
