@@ -15,13 +15,14 @@ use crate::support::{Base, dead_url, rpc, vet};
 async fn a_batch_limit_is_learned_once() {
     let base = Base::behind_proxy(Devnet::bare().await.unwrap()).await;
     let rpc = base.rpc();
-    let calls: Vec<Call> = (0..30)
-        .map(|number| Call::new("eth_getBlockByNumber", json!([format!("{number:#x}"), false])))
-        .collect();
-    for expected_requests in [5, 3] {
+    let tag = |index: usize| format!("{:#x}", index % 30);
+    // A few calls go in tens from the start. Many try larger batches, until those are refused.
+    for (count, expected_requests) in [(29, 3), (100, 12), (100, 10)] {
+        let calls: Vec<Call> =
+            (0..count).map(|index| Call::new("eth_getBlockByNumber", json!([tag(index), false]))).collect();
         base.proxy.reset_stats();
-        for (number, reply) in rpc.send(&calls).await.into_iter().enumerate() {
-            assert_eq!(reply.decode::<Value>().unwrap()["number"], format!("{number:#x}"));
+        for (index, reply) in rpc.send(&calls).await.into_iter().enumerate() {
+            assert_eq!(reply.decode::<Value>().unwrap()["number"], tag(index));
         }
         assert_eq!(base.proxy.stats().requests, expected_requests);
     }
