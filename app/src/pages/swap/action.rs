@@ -91,8 +91,9 @@ impl Desk {
     }
 }
 
+/// `proceed` is what it does once nothing stands in the way.
 #[component]
-pub(super) fn MainButton(desk: Desk) -> impl IntoView {
+pub(super) fn MainButton(desk: Desk, proceed: fn(Desk)) -> impl IntoView {
     let current = move || desk.action().unwrap_or_else(|obstacle| obstacle);
     let action = Memo::new(move |_| current());
     let switch_error = RwSignal::new(None::<String>);
@@ -103,8 +104,7 @@ pub(super) fn MainButton(desk: Desk) -> impl IntoView {
             let switched = desk.wallet.switch_to(desk.source.chain_id).await;
             switch_error.try_set(switched.err().map(|error| error.to_string()));
         }),
-        Action::Review => untrack(|| desk.feed.quote()).into_iter().for_each(|quote| desk.flow.accept(quote)),
-        Action::Confirm => desk.flow.confirm(),
+        Action::Review | Action::Confirm => proceed(desk),
         Action::Wait(_) | Action::Off(_) => {}
     };
     let face = move || match action.get() {

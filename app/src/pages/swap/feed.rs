@@ -48,14 +48,6 @@ impl Feed {
             funds: RwSignal::new(None),
             again: Trigger::new(),
         };
-        let quoter = StoredValue::new(Quoter::default());
-        Effect::new(move || {
-            feed.again.track();
-            feed.quote.set(None);
-            if let Some(order) = feed.order.get() {
-                Task::scoped(feed.keep_quoting(source, quoter, order));
-            }
-        });
         Effect::new(move || {
             feed.again.track();
             if let Some(holdings) = feed.holdings.get() {
@@ -63,6 +55,17 @@ impl Feed {
             }
         });
         feed
+    }
+
+    pub(super) fn start_quoting(self, source: Source) {
+        let quoter = StoredValue::new(Quoter::default());
+        Effect::new(move || {
+            self.again.track();
+            self.quote.set(None);
+            if let Some(order) = self.order.get() {
+                Task::scoped(self.keep_quoting(source, quoter, order));
+            }
+        });
     }
 
     /// `None` while there is no order, or its first quote is on its way.

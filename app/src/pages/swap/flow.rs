@@ -32,25 +32,28 @@ pub(super) struct Flow {
 }
 
 impl Flow {
-    pub(super) fn start(source: Source, form: Form, check: Check) -> Self {
-        let flow = Self {
+    pub(super) fn new(source: Source, form: Form, check: Check) -> Self {
+        form.locked.set(false);
+        Self {
             signing: RwSignal::new(None),
             quote: RwSignal::new(None),
             trouble: RwSignal::new(None),
             source,
             form,
             check,
-        };
-        form.locked.set(false);
-        flow.resume(|offer| offer.chain_id == source.chain_id);
-        let is_busy = Memo::new(move |_| matches!(flow.stage(), Some(Stage::Preparing | Stage::Sending(_))));
+        }
+    }
+
+    /// Picks up any swap that is in flight, and from then on does whatever the stage calls for.
+    pub(super) fn start(self) {
+        self.resume(|offer| offer.chain_id == self.source.chain_id);
+        let is_busy = Memo::new(move |_| matches!(self.stage(), Some(Stage::Preparing | Stage::Sending(_))));
         // One driver at most, however often the button is pressed.
         Effect::new(move || {
             if is_busy.get() {
-                Task::scoped(flow.drive());
+                Task::scoped(self.drive());
             }
         });
-        flow
     }
 
     pub(super) fn stage(self) -> Option<Stage> {

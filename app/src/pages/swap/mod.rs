@@ -22,7 +22,9 @@ use leptos::{html::Section, prelude::*};
 
 use crate::{
     connection::{ChainStatus, Connection},
+    on_demand::on_demand,
     shell::Settings,
+    storage,
     ui::{Notice, Tone, set_title},
     wallet::{Wallet, WalletButton},
 };
@@ -32,7 +34,6 @@ use details::{DetailsCard, Warnings};
 use feed::Feed;
 use flow::Flow;
 use form::Form;
-use review::Review;
 use route::RouteCard;
 use sides::Sides;
 use slippage::SlippageSetting;
@@ -78,39 +79,61 @@ pub(crate) fn SwapPage() -> impl IntoView {
     }
 }
 
+/// The router and the signing are downloads of their own, so that the form need not wait for them.
 fn desk(form: Form, source: Source) -> AnyView {
     let wallet = Wallet::current();
     form.look_up_tokens(source);
     let feed = Feed::start(source, form, wallet);
     let check = Check::start(source, form, feed);
-    let desk = Desk { source, wallet, form, feed, check, flow: Flow::start(source, form, check) };
-    let swapped = Memo::new(move |_| desk.flow.is_swapped());
+    let desk = Desk { source, wallet, form, feed, check, flow: Flow::new(source, form, check) };
+    let may_sign = Memo::new(move |earlier| {
+        earlier == Some(&true) || wallet.account().is_some() || storage::PENDING.get().is_some()
+    });
+    let signing = on_demand!(signing(desk: Desk), review::start(desk));
+    let quoting = on_demand!(quoting(desk: Desk), aside(desk));
 
     let was_reviewing = StoredValue::new(false);
     let card = move || {
         if form.locked.get() {
             was_reviewing.set_value(true);
-            return view! { <Review desk /> }.into_any();
+            return None;
         }
         // The button that led back here is gone, and the focus with it.
         let card = NodeRef::<Section>::new();
         card.on_load(move |card| _ = was_reviewing.get_value().then(|| card.focus()));
-        view! {
+        Some(view! {
             <section class="card swap-card" aria-label="Your swap" tabindex="-1" node_ref=card>
                 <Sides desk />
                 <SlippageSetting form />
                 <Warnings desk />
                 <CheckNotice check />
-                <MainButton desk />
+                <MainButton desk proceed=accept_quote />
             </section>
-        }
-        .into_any()
+        })
     };
-    let aside = move || match swapped.get() {
+    view! {
+        <div class="swap-columns">
+            {card}
+            <div hidden=move || !form.locked.get()>{move || may_sign.get().then(signing)}</div>
+            <div class="stack">{quoting()}</div>
+        </div>
+    }
+    .into_any()
+}
+
+fn aside(desk: Desk) -> impl IntoView {
+    desk.feed.start_quoting(desk.source);
+    let swapped = Memo::new(move |_| desk.flow.is_swapped());
+    move || match swapped.get() {
         true => view! { <Fill desk /> }.into_any(),
         false => view! { <DetailsCard desk /><RouteCard desk /> }.into_any(),
-    };
-    view! { <div class="swap-columns">{card}<div class="stack">{aside}</div></div> }.into_any()
+    }
+}
+
+fn accept_quote(desk: Desk) {
+    if let Some(quote) = untrack(|| desk.feed.quote()) {
+        desk.flow.accept(quote);
+    }
 }
 
 fn offline(connection: Connection) -> AnyView {

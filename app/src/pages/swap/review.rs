@@ -13,7 +13,7 @@ use wasm_bindgen::JsValue;
 use web_sys::js_sys::Date;
 
 use super::{
-    Desk,
+    Desk, accept_quote,
     action::MainButton,
     check::CheckNotice,
     details::{self, Warnings},
@@ -23,8 +23,13 @@ use super::{
 };
 use crate::ui::{Account, Fact, Foreign, Notice, Tone};
 
+pub(super) fn start(desk: Desk) -> impl IntoView {
+    desk.flow.start();
+    move || desk.form.locked.get().then(|| view! { <Review desk /> })
+}
+
 #[component]
-pub(super) fn Review(desk: Desk) -> impl IntoView {
+fn Review(desk: Desk) -> impl IntoView {
     let flow = desk.flow;
     let title = Memo::new(move |_| match flow.stage() {
         Some(Stage::Sending(sent)) if sent.is_acknowledged() => "Waiting for the chain",
@@ -67,7 +72,7 @@ pub(super) fn Review(desk: Desk) -> impl IntoView {
                 {move || desk.form.slippage.get().and_then(high_slippage)}
                 <Show when=move || check_matters.get()><CheckNotice check=desk.check /></Show>
                 <div role="status">{move || in_review().then(|| view! { <Moved desk /> })}</div>
-                <MainButton desk />
+                <MainButton desk proceed=|desk| desk.flow.confirm() />
                 <button type="button" class="button" on:click=back>"Back"</button>
             </Show>
         </section>
@@ -128,11 +133,6 @@ fn change(desk: Desk, token: &Token, amount: Amount, is_gain: bool) -> AnyView {
 #[component]
 fn Moved(desk: Desk) -> impl IntoView {
     let drift = Memo::new(move |_| desk.flow.signing.read().as_ref()?.plan.drift(&*desk.feed.quote()?));
-    let accept = move |_| {
-        if let Some(quote) = untrack(|| desk.feed.quote()) {
-            desk.flow.accept(quote);
-        }
-    };
     let words = move || {
         drift.get().map(|Drift { amount_out, bps, below_minimum }| {
             let (tone, effect) = match below_minimum {
@@ -153,7 +153,7 @@ fn Moved(desk: Desk) -> impl IntoView {
     view! {
         {words}
         <Show when=can_accept>
-            <button type="button" class="text-button swap-requote" on:click=accept>"Review the new quote"</button>
+            <button type="button" class="text-button swap-requote" on:click=move |_| accept_quote(desk)>"Review the new quote"</button>
         </Show>
     }
     .into_any()
