@@ -17,13 +17,12 @@ use crate::{
 
 const SPLITTER: &str = "capo-splitter";
 
+/// Rebuilds the control flow, which takes a second pass to tidy. It would slow the simulator by a tenth.
+const APP_PASSES: &[&str] = &["--flatten", "--rereloop", "-Os", "-Os"];
+const SIMULATOR_PASSES: &[&str] = &["-Os", "--skip-pass=coalesce-locals", "--coalesce-locals-learning"];
+
 /// Chosen by the size after Brotli, which likes small, similar functions side by side.
-const WASM_OPT_FLAGS: [&str; 12] = [
-    // Rebuilds the control flow, which takes a second pass to tidy.
-    "--flatten",
-    "--rereloop",
-    "-Os",
-    "-Os",
+const WASM_OPT_FLAGS: [&str; 8] = [
     "--skip-pass=local-cse",
     "--skip-pass=code-folding",
     "--one-caller-inline-max-function-size=30",
@@ -93,7 +92,7 @@ impl Bundler {
         let finished = bundle.join(build);
         files::clear(&finished)?;
         files::walk(&bindings.join(build), &[])?.iter().try_for_each(|chunk| {
-            let mut shrink = self.shrink(chunk, &finished.join(chunk.file_name().unwrap_or_default()));
+            let mut shrink = self.shrink(APP, chunk, &finished.join(chunk.file_name().unwrap_or_default()));
             // wasm-opt warns of a harmless list of names in every chunk, so it is heard only if it fails.
             shrink.stderr(Stdio::null()).run().or_else(|_| shrink.stderr(Stdio::inherit()).run())
         })
@@ -124,7 +123,7 @@ impl Bundler {
         let (bound, finished) = (bindings.join(&module), bundle.join(&module));
         // No browser downloads the Worker, so shrinking it is not worth the wait.
         let finish = if self.profile == Profile::Release && name != WORKER {
-            self.shrink(&bound, &finished)
+            self.shrink(name, &bound, &finished)
         } else {
             let mut keep = Command::new("mv");
             keep.args([bound, finished]);
@@ -134,9 +133,10 @@ impl Bundler {
         [bind, minify, finish]
     }
 
-    fn shrink(&self, module: &Path, output: &Path) -> Command {
+    fn shrink(&self, name: &str, module: &Path, output: &Path) -> Command {
         let mut shrink = self.npm.program("wasm-opt");
-        shrink.arg(module).args(WASM_OPT_FLAGS).arg("-o").arg(output);
+        let passes = if name == APP { APP_PASSES } else { SIMULATOR_PASSES };
+        shrink.arg(module).args(passes).args(WASM_OPT_FLAGS).arg("-o").arg(output);
         shrink
     }
 }

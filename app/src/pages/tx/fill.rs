@@ -152,7 +152,7 @@ fn hop(attestation: &Attestation, hop: &Hop) -> AnyView {
     let id = hop.pool_id.map_or_else(|| hop.pool.to_string(), |id| id.to_string());
     let text = attestation.describe_hop(hop);
     view! {
-        <li class="hop">
+        <li class="route-item">
             <p><Foreign text /><br /><ExplorerLink href><code>{id}</code></ExplorerLink></p>
             {badge}
         </li>
@@ -167,7 +167,7 @@ fn difference(attestation: &Attestation, difference: &Difference) -> AnyView {
     };
     let text = attestation.describe_difference(difference);
     view! {
-        <li class="hop">
+        <li class="route-item">
             <p><Foreign text /></p>
             <span class="badge" data-tone=tone.name()><Icon name=tone.name() />{standing}</span>
         </li>
