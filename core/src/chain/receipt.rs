@@ -79,13 +79,15 @@ pub(crate) enum Lookup {
 #[serde(rename_all = "camelCase")]
 struct Sent {
     block_number: Option<U64>,
+    chain_id: Option<U64>,
     value: Option<U256>,
 }
 
 impl<H: Host> Rpc<H> {
     pub(crate) async fn look_up(&self, hash: B256) -> Result<Lookup, ChainError> {
         match self.look_up_once(hash).await {
-            Ok(Lookup::Unknown | Lookup::NoReceipt { .. }) | Err(ChainError::Unavailable { .. }) => {
+            Ok(Lookup::Unknown | Lookup::NoReceipt { .. })
+            | Err(ChainError::Unavailable { .. } | ChainError::Malformed { .. }) => {
                 self.host.sleep(LAG).await;
                 self.look_up_once(hash).await
             }
@@ -102,13 +104,20 @@ impl<H: Host> Rpc<H> {
         let sent = sent.decode::<Option<Sent>>();
         // A receipt with no block is a node's preview of one.
         let receipt = receipt.decode::<Option<Receipt>>()?.filter(|receipt| receipt.block_hash.is_some());
-        Ok(match (receipt, self.chain.get()) {
-            (Some(receipt), Some(&(chain_id, _))) if receipt.transaction_hash == hash => {
-                let value = sent.ok().flatten().and_then(|sent| sent.value);
-                Lookup::Mined { chain_id, receipt: Box::new(receipt), value }
+        Ok(match receipt {
+            Some(receipt) if receipt.transaction_hash == hash => {
+                let sent = sent.ok().flatten();
+                let signed_for = sent.as_ref().and_then(|sent| sent.chain_id).map(|id| id.to());
+                let unnamed = ChainError::Malformed { method: "eth_chainId" };
+                let chain_id = self.chain.get().map(|&(id, _)| id).or(signed_for).ok_or(unnamed)?;
+                Lookup::Mined {
+                    chain_id,
+                    receipt: Box::new(receipt),
+                    value: sent.and_then(|sent| sent.value),
+                }
             }
-            (Some(_), _) => return Err(malformed),
-            (None, _) => match sent? {
+            Some(_) => return Err(malformed),
+            None => match sent? {
                 Some(Sent { block_number: Some(block), .. }) => Lookup::NoReceipt { block: block.to() },
                 Some(_) => Lookup::Pending,
                 None => Lookup::Unknown,

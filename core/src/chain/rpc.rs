@@ -204,6 +204,8 @@ impl<H: Host> Rpc<H> {
             let learned = endpoint.learned();
             (learned.batch_limit, learned.chain_checked)
         };
+        // Records name their own chain, and a lone endpoint has no other to disagree with.
+        let is_optional = self.endpoints.len() == 1 && calls.iter().all(|call| call.brief);
         let chain_id = Call::new("eth_chainId", json!([]));
         let calls: Vec<&Call> = (!checked).then_some(&chain_id).into_iter().chain(calls).collect();
         let is_few = calls.len() <= SAFE_BATCH * PARALLEL_REQUESTS;
@@ -214,6 +216,7 @@ impl<H: Host> Rpc<H> {
         if !checked {
             match outcomes.remove(0).and_then(|id| self.check_chain(endpoint, id)) {
                 Ok(()) => endpoint.learned().chain_checked = true,
+                Err(_) if is_optional => {}
                 Err(refusal) => outcomes.fill(Err(refusal)),
             }
         }

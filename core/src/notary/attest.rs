@@ -62,6 +62,7 @@ impl Evidence {
         }
         if let Some((ether_usd, oracles)) = prices {
             attestation.cost.ether_usd = ether_usd;
+            attestation.cost.ether_feed = ether_usd.and(state::ether_feed(rpc.network()));
             attestation.fills.iter_mut().zip(oracles).for_each(|(fill, oracle)| fill.oracle = oracle);
         }
         attestation.fills.iter_mut().zip(ether).for_each(|(fill, amount)| fill.confirm_ether(amount));
@@ -111,12 +112,12 @@ pub(super) fn draft(
             value,
         },
         pools: state::unread_pools(network, &fills),
-        tokens: state::listed_tokens(network, chain_id, &fills),
+        tokens: state::listed_tokens(network, &fills),
         fills,
         sandwich: None,
         scan: Scan::default(),
         checks: Vec::new(),
-        cost: Cost { gas_used, execution, l1_fee, total: None, ether_usd: None },
+        cost: Cost { gas_used, execution, l1_fee, total: None, ether_usd: None, ether_feed: None },
         hash: B256::ZERO,
         signature: None,
     };

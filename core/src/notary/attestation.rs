@@ -166,6 +166,8 @@ pub enum DifferenceKind {
     Untraded,
     /// Between a V4 pool's event and its transfers. Only a hook explains it.
     Hook,
+    /// Between a pool's event and an unlisted token's transfers, in the shape of a tax or a reflection.
+    Unlogged,
     Rounding,
     Unexplained,
 }
@@ -278,6 +280,8 @@ pub struct Cost {
     pub total: Option<U256>,
     /// Dollars for one ETH, by Chainlink as of the block.
     pub ether_usd: Option<Figure>,
+    /// The feed that gave it.
+    pub ether_feed: Option<Address>,
 }
 
 /// An EIP-712 signature of the attestation's hash.

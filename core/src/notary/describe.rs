@@ -123,6 +123,11 @@ impl Attestation {
             DifferenceKind::Hook => {
                 format!("A V4 pool's event and its transfers differ by {amount}, as when a hook takes a fee.")
             }
+            DifferenceKind::Unlogged => {
+                format!(
+                    "Pool {account} and the token's logs differ by {amount}, as when a token taxes or reflects without logging it."
+                )
+            }
             DifferenceKind::Rounding => format!("{amount} was lost to the token's rounding."),
             DifferenceKind::Unexplained => {
                 format!(

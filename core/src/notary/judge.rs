@@ -109,13 +109,20 @@ impl Attestation {
         let told =
             |difference: &Difference, rest: &str| format!("{} {rest}", self.describe_difference(difference));
         let unknown = |reason: &str| (Status::Unknown, reason.to_owned());
+        let is_disowned = |difference: &&Difference| {
+            let pool = difference.account.and_then(|pool| self.standing(pool, None));
+            difference.kind == DifferenceKind::Unlogged
+                && pool.is_some_and(|pool| pool.verified == Some(false))
+        };
 
         if let Some(difference) = of(DifferenceKind::Unexplained) {
+            (Status::Fail, self.describe_difference(difference))
+        } else if let Some(difference) = fill.differences.iter().find(is_disowned) {
             (
                 Status::Fail,
                 told(
                     difference,
-                    "A token that taxes without logging it does that, and so does a false event.",
+                    "But no known factory vouches for the pool, so it may be the pool that lies.",
                 ),
             )
         } else if let Some(difference) = taken.filter(|_| !hooks.contains(&None)) {
@@ -125,6 +132,8 @@ impl Attestation {
                 Status::Warn,
                 told(difference, &format!("Such differences come to more than {} here.", percent(limit))),
             )
+        } else if let Some(difference) = of(DifferenceKind::Unlogged) {
+            (Status::Warn, told(difference, "Its logs may not show all that moved."))
         } else if let Some(difference) = taken {
             (Status::Unknown, told(difference, "Whether the pool has a hook could not be read."))
         } else if !fill.witnesses.contains(&Witness::SwapEvents) {

@@ -13,6 +13,7 @@ mod file;
 mod input;
 mod judge;
 mod reading;
+mod rerun;
 mod sandwich;
 mod scan;
 mod signing;

@@ -18,11 +18,11 @@ use crate::{
 /// How many tokens, and how many pools, are looked up. Any more stay unknown.
 const MAX_LOOKUPS: usize = 40;
 
-/// ETH, and the tokens that the configuration lists. Its addresses mean nothing on another chain.
-pub(super) fn listed_tokens(network: &Network, chain_id: u64, fills: &[Fill]) -> Vec<Token> {
+/// ETH, and the tokens that the configuration lists. A verifier learns from them how the logs were read.
+pub(super) fn listed_tokens(network: &Network, fills: &[Fill]) -> Vec<Token> {
     let listed = |address| match address {
         ETHER => Some(Token::ether()),
-        _ => network.known(address).filter(|_| is_base(chain_id)).map(Token::from),
+        _ => network.known(address).map(Token::from),
     };
     named_tokens(fills).into_iter().filter_map(listed).collect()
 }
@@ -122,6 +122,10 @@ fn oracle(reads: &Reads<'_>, fill: &Fill) -> Oracle {
     }
 }
 
+pub(super) fn ether_feed(network: &Network) -> Option<Address> {
+    Some(network.known(network.weth)?.feed?.address)
+}
+
 fn fed(network: &Network, token: Address) -> Option<Token> {
     network.known(network.wrapped(token)).filter(|known| known.feed.is_some()).map(Token::from)
 }
@@ -146,6 +150,7 @@ pub(super) fn named_tokens(fills: &[Fill]) -> Vec<Address> {
     let traded = fills.iter().flat_map(|fill| [fill.token_in, fill.token_out]);
     let passed =
         fills.iter().flat_map(|fill| &fill.route).flat_map(|hop| [hop.token_in, hop.token_out]).flatten();
+    let lost = fills.iter().flat_map(|fill| &fill.differences).filter_map(|difference| difference.token);
     let mut seen = BTreeSet::new();
-    traded.chain(passed).chain([ETHER]).filter(|&token| seen.insert(token)).collect()
+    traded.chain(passed).chain(lost).chain([ETHER]).filter(|&token| seen.insert(token)).collect()
 }

@@ -5,6 +5,7 @@
 pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     let mut characters = text.chars().peekable();
+    let mut previous = ' ';
     while let Some(character) = characters.next() {
         let next = characters.peek().copied().unwrap_or(' ');
         match character {
@@ -14,11 +15,14 @@ pub(super) fn escape(text: &str) -> String {
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' => {
                 escaped.extend(['\\', character])
             }
-            '.' if next.is_alphabetic() => escaped.push_str(".\u{2060}"),
+            '.' if next.is_alphabetic() || next != ' ' && previous.is_alphabetic() => {
+                escaped.push_str(".\u{2060}")
+            }
             ':' | '@' if next != ' ' => escaped.extend([character, '\u{2060}']),
             _ if character.is_control() => escaped.push(' '),
             _ => escaped.push(character),
         }
+        previous = character;
     }
     escaped
 }
@@ -31,6 +35,7 @@ mod tests {
     fn a_symbol_cannot_become_markup_or_a_link() {
         assert_eq!(escape("[a](b)<img>\n# *c*"), r"\[a\](b)&lt;img&gt; \# \*c\*");
         assert_eq!(escape("https://claim.example"), "https:\u{2060}//claim.\u{2060}example");
+        assert_eq!(escape("www.1claim"), "www.\u{2060}1claim");
     }
 
     #[test]

@@ -8,6 +8,7 @@ use tokio::net::TcpListener;
 
 #[derive(Clone, Default)]
 pub(super) struct Archive {
+    /// Zero if it does not say.
     pub(super) chain_id: u64,
     pub(super) transactions: Vec<Value>,
     pub(super) receipts: Vec<Value>,
@@ -36,7 +37,7 @@ impl Archive {
         let block: Vec<&Value> =
             self.receipts.iter().filter(|receipt| receipt["blockNumber"] == *wanted).collect();
         let result = match (call["method"].as_str().unwrap(), &self.error) {
-            ("eth_chainId", _) => json!(format!("{:#x}", self.chain_id)),
+            ("eth_chainId", _) if self.chain_id != 0 => json!(format!("{:#x}", self.chain_id)),
             ("eth_getTransactionByHash", _) => find(&self.transactions, "hash"),
             ("eth_getTransactionReceipt", _) => find(&self.receipts, "transactionHash"),
             ("eth_getBlockReceipts", _) if self.has_block_receipts && !block.is_empty() => json!(block),

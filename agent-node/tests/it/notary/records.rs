@@ -137,6 +137,16 @@ async fn pending_reverted_and_unknown_each_have_their_own_message() {
     }
 }
 
+#[tokio::test]
+async fn a_transaction_names_its_chain_if_the_endpoint_does_not() {
+    let Some((archive, hash)) = record("uniswap-v3-eth-buy") else { return };
+    let named = attest(&archive.clone().serve().await, hash).await;
+    for error in [None, Some(json!({ "code": -32601, "message": "method not found" }))] {
+        let url = Archive { chain_id: 0, error, ..archive.clone() }.serve().await;
+        assert_eq!(attest(&url, hash).await, named);
+    }
+}
+
 fn ethereum() -> Option<Archive> {
     let receipts = serde_json::from_str(&real_data("chain/ethereum-17173049-receipts.json")?).unwrap();
     Some(Archive { chain_id: 1, receipts, has_block_receipts: true, ..Archive::default() })
@@ -181,14 +191,16 @@ async fn a_block_too_large_to_read_singly_is_searched_in_part() {
 }
 
 #[tokio::test]
-async fn nobody_else_in_that_block_is_a_victim_or_passes() {
+async fn nobody_else_in_that_block_is_a_victim_or_fails() {
     let Some(archive) = ethereum() else { return };
     let hashes: Vec<B256> =
         archive.receipts.iter().filter(|receipt| receipt["status"] == "0x1").map(hash_of).collect();
     let (rpc, mut fills, mut victims) = (rpc(&[&archive.serve().await]), 0, Vec::new());
     for hash in hashes {
         let attestation = notary::attest(&rpc, hash).await.unwrap();
-        assert_ne!(attestation.verdict, Verdict::Pass);
+        // Transactions 3 and 4 buy a token whose tax is in no log.
+        let verdict = if attestation.sandwich.is_some() { Verdict::Fail } else { Verdict::Inconclusive };
+        assert_eq!(attestation.verdict, verdict, "{hash}");
         fills += attestation.fills.len();
         victims.extend(attestation.sandwich.map(|_| attestation.transaction.index));
     }

@@ -1,11 +1,13 @@
 use std::io::Write;
 
 use alloy::primitives::{B256, keccak256};
+use capo::host::NativeHost;
 use capo_core::notary::{
     self, Attestation, FileError, Key,
     Outcome::{self, Match, Mismatch, Unknown},
     Verdict, Verification,
 };
+use capo_core::{chain::Rpc, network::Network};
 use capo_devnet::addresses::*;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
@@ -180,6 +182,40 @@ async fn what_one_endpoint_cannot_serve_is_no_mismatch_on_another() {
     assert_eq!((on_poorer.outcome, parts(&on_poorer, Match)), (Unknown, vec!["hash", "fills"]));
     let elsewhere = Archive { chain_id: 8453, ..Archive::default() }.serve().await;
     assert_eq!(verify(&elsewhere, &full).await.outcome, Unknown);
+}
+
+#[tokio::test]
+async fn other_listings_are_unknown_and_hide_no_forgery() {
+    let (market, hash) = sandwiched().await;
+    let usual = market.0.rpc();
+    let full = notary::attest(&usual, hash).await.unwrap();
+    let changes: [fn(&mut Network); 5] = [
+        |network| network.tokens.retain(|token| token.address != USDC),
+        |network| network.tokens.iter_mut().for_each(|token| token.name.push('!')),
+        |network| network.tokens.iter_mut().for_each(|token| token.feed = None),
+        |network| {
+            let other = network.known(USDC).unwrap().feed;
+            network.tokens.iter_mut().for_each(|token| token.feed = other);
+        },
+        |network| network.venues.clear(),
+    ];
+    for change in changes {
+        let mut network = usual.network().clone();
+        change(&mut network);
+        let other = Rpc::new(NativeHost::new().unwrap(), &network).unwrap();
+        let theirs = notary::attest(&other, hash).await.unwrap();
+        for (file, verifier) in [(&full, &other), (&theirs, &usual)] {
+            let outcome =
+                async |file: Value| notary::verify(verifier, file.to_string().as_bytes()).await.unwrap();
+            let honest = outcome(json!(file)).await;
+            assert_eq!(honest.outcome, Unknown, "{:#?}", honest.parts);
+            for (field, value) in [("/fills/0/amountOut", json!("9")), ("/verdict", json!("pass"))] {
+                let mut forged = json!(file);
+                *forged.pointer_mut(field).unwrap() = value;
+                assert_eq!(outcome(rehashed(forged)).await.outcome, Mismatch, "{field}");
+            }
+        }
+    }
 }
 
 #[tokio::test]

@@ -163,6 +163,7 @@ fn hop(attestation: &Attestation, hop: &Hop) -> AnyView {
 fn difference(attestation: &Attestation, difference: &Difference) -> AnyView {
     let (tone, standing) = match difference.kind {
         DifferenceKind::Unexplained => (Tone::Bad, "Unexplained"),
+        DifferenceKind::Unlogged => (Tone::Note, "Unlogged"),
         _ => (Tone::Note, "Explained"),
     };
     let text = attestation.describe_difference(difference);

@@ -19,7 +19,7 @@ use crate::{
 const NOT_STATED: &str = "Not in the receipt";
 
 pub(super) fn cost(attestation: &Attestation) -> AnyView {
-    let Cost { gas_used, execution, l1_fee, total, ether_usd } = attestation.cost.clone();
+    let Cost { gas_used, execution, l1_fee, total, ether_usd, .. } = attestation.cost.clone();
     let priced = |wei: U256| {
         let ether = Amount::ether(wei);
         let dollars = ether_usd.map(|usd| format!(" ({})", (ether.figure() * usd).dollars()));

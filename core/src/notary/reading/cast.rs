@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use alloy::primitives::Address;
 
 use super::{
+    MAX_FILLS,
     ledger::{Ledger, UNSEEN},
     scene::Scene,
     signs::{self, Cow, UniswapX, V4},
@@ -27,6 +28,9 @@ pub(super) struct Cast {
     /// Whose orders an auction settled, and who filled them.
     pub owners: Vec<Address>,
     pub fillers: BTreeSet<Address>,
+    /// Whether a venue or a router logged a swap whose amounts Capo does not read.
+    pub has_other_swap: bool,
+    pub has_limit_order: bool,
     /// Emitters of any log, and callers of V4 pools.
     contracts: BTreeSet<Address>,
 }
@@ -50,9 +54,13 @@ impl Cast {
             } else if signs::is_of_a_wallet(log) {
                 cast.wallets.insert(log.address);
             } else if !cast.tokens.contains(&log.address) {
+                cast.has_other_swap |= signs::is_other_swap(log);
+                cast.has_limit_order |= signs::is_limit_order(log);
                 cast.fillers.extend(signs::named::<UniswapX::Fill>(log, 2));
                 let owner = signs::named::<Cow::Trade>(log, 1).or(signs::named::<UniswapX::Fill>(log, 3));
-                owner.inspect(|owner| _ = add_new(&mut cast.owners, owner));
+                if let Some(owner) = owner.filter(|_| cast.owners.len() <= MAX_FILLS) {
+                    add_new(&mut cast.owners, &owner);
+                }
             }
         }
         managers.retain(|manager| !cast.pools.contains(manager));
@@ -72,6 +80,11 @@ impl Cast {
     /// A contract that logs events of its own is one, unless it is a wallet or the very contract that was called.
     pub(super) fn is_venue(&self, scene: &Scene<'_>, account: Address) -> bool {
         self.contracts.contains(&account) && !self.wallets.contains(&account) && scene.callee != Some(account)
+    }
+
+    /// Whether a filler gave it the price that it signed, and kept whatever the route made beyond that.
+    pub(super) fn placed_an_order(&self, scene: &Scene<'_>, trader: Address) -> bool {
+        self.owners.contains(&trader) || self.has_limit_order && trader != scene.principal
     }
 
     /// Whether someone else may have traded on its behalf.

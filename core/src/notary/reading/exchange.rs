@@ -11,13 +11,18 @@ use super::{
     signs, singleton,
 };
 use crate::{
-    amount::share_bps,
+    amount::{portion_down, share_bps, shortfall_bps},
     notary::{Difference, DifferenceKind, Hop},
     venue::{Dialect, SwapEvent},
 };
 
 /// Tokens that keep balances as shares lose this many units in a transfer.
 const ROUNDING: U256 = U256::from_limbs([2, 0, 0, 0]);
+const TAX_STEP_BPS: u32 = 5;
+const MAX_TAX_BPS: u32 = 2_500;
+const MAX_REFLECTION_BPS: u32 = 500;
+/// Of fewer units, many a share is round by chance.
+const MIN_TAXED_UNITS: u32 = 10_000_000;
 
 pub(super) struct Exchange {
     pub pool: Address,
@@ -124,15 +129,38 @@ fn settle(mut exchange: Exchange, window: &[usize], ledger: &Ledger<'_>) -> Opti
         logged_in = amount_in;
     }
     let logged_out = ledger.total(&exchange.outputs);
-    for (token, logged, recorded) in [(sold, logged_in, amount_in), (bought, logged_out, amount_out)] {
+    let sides = [
+        (sold, logged_in, amount_in, is_taxed(logged_in, amount_in) || is_reflected(logged_in, amount_in)),
+        (bought, logged_out, amount_out, is_taxed(amount_out, logged_out)),
+    ];
+    for (token, logged, recorded, is_like_a_tax) in sides {
         let gap = logged.abs_diff(recorded);
-        let rounds = gap <= ROUNDING && token.is_some_and(|token| !ledger.is_exact(token));
-        let kind = if rounds { DifferenceKind::Rounding } else { DifferenceKind::Unexplained };
-        if !gap.is_zero() {
-            exchange.note(kind, token, gap, recorded);
-        }
+        let kind = match token.is_some_and(|token| !ledger.is_exact(token)) {
+            _ if gap.is_zero() => continue,
+            true if gap <= ROUNDING => DifferenceKind::Rounding,
+            // A concentrated pool refuses a short payment, so such tokens do not trade there.
+            true if is_like_a_tax && event.dialect != Dialect::Concentrated => DifferenceKind::Unlogged,
+            _ => DifferenceKind::Unexplained,
+        };
+        exchange.note(kind, token, gap, recorded.max(logged));
     }
     Some(exchange)
+}
+
+/// Whether a round share was lost on the way, as no accident would have it.
+fn is_taxed(sent: U256, arrived: U256) -> bool {
+    // A tax may have several parts, each rounded on its own.
+    let slack = U256::from(8);
+    let Some(lost) = sent.checked_sub(arrived).filter(|_| sent >= U256::from(MIN_TAXED_UNITS)) else {
+        return false;
+    };
+    let bps = (share_bps(lost, sent).saturating_add(TAX_STEP_BPS / 2)) / TAX_STEP_BPS * TAX_STEP_BPS;
+    bps <= MAX_TAX_BPS && portion_down(sent, bps).abs_diff(lost) <= slack
+}
+
+/// A token that shares its tax among its holders gives the pool a little more than was sent.
+fn is_reflected(sent: U256, arrived: U256) -> bool {
+    arrived > sent && shortfall_bps(sent, arrived) <= MAX_REFLECTION_BPS
 }
 
 /// The latest transfer of `amount`, or those of one token that add up to it.
@@ -162,6 +190,8 @@ fn unrecorded(account: Address, cast: &Cast, ledger: &Ledger<'_>) -> Option<Exch
             inputs.extend(&holding.received);
         } else if holding.emits() && holding.wrapped.is_zero() {
             outputs.extend(&holding.paid);
+        } else if holding.unwraps_its_own() {
+            outputs.extend(&holding.unwraps);
         }
     }
     let exchanges = !inputs.is_empty() && !outputs.is_empty();

@@ -59,6 +59,7 @@ pub(super) struct Holding {
     /// Its own wrapping and unwrapping, which change the asset's form and not its owner.
     pub wrapped: U256,
     pub unwrapped: U256,
+    pub unwraps: Vec<usize>,
     inflow: U512,
     outflow: U512,
 }
@@ -83,6 +84,11 @@ impl Holding {
 
     pub(super) fn emits(&self) -> bool {
         self.outflow > self.inflow << 1
+    }
+
+    /// Whether it unwrapped WETH that it held before, as Balancer's vault does to pay in ETH.
+    pub(super) fn unwraps_its_own(&self) -> bool {
+        self.wrapped.is_zero() && U512::from(self.unwrapped) > self.inflow << 1
     }
 }
 
@@ -151,6 +157,7 @@ impl<'a> Ledger<'a> {
         self.ether_amounts.extend((moved.kind != Kind::Transfer).then_some(amount));
         let payer = self.holdings.entry(moved.from).or_default().entry(moved.asset).or_default();
         if moved.kind == Kind::Unwrap {
+            payer.unwraps.push(index);
             payer.unwrapped = payer.unwrapped.saturating_add(amount);
         } else {
             payer.paid.push(index);

@@ -9,6 +9,7 @@ mod exchange;
 mod flow;
 mod ledger;
 mod proceeds;
+mod relayed;
 mod scene;
 mod signs;
 mod singleton;
@@ -56,9 +57,9 @@ pub(super) fn read(
         let cast = Cast::of(&scene, &ledger);
         let exchanges = exchange::exchanges(&scene, &cast, &mut ledger);
         let flow = Flow::new(ledger, exchanges, &cast, &steps);
-        let search = Search { network, scene: &scene, cast: &cast, flow: &flow };
+        let search = Search { scene: &scene, cast: &cast, flow: &flow };
         let trades = search.trades();
-        if readings.len() + trades.len() > MAX_FILLS {
+        if readings.len() + trades.len().max(cast.owners.len()) > MAX_FILLS {
             return Err(AttestError::TooLarge);
         }
         let mut uses: BTreeMap<(Address, Address), usize> = BTreeMap::new();
@@ -71,7 +72,7 @@ pub(super) fn read(
             let sharing = Sharing {
                 payment: uses[&(trade.trader, trade.sold)] > 1,
                 receipt: uses[&(trade.recipient, trade.bought)] > 1,
-                route: cast.owners.contains(&trade.trader)
+                route: cast.placed_an_order(&scene, trade.trader)
                     || trades.iter().any(|other| {
                         other.trader != trade.trader && !other.reach.moves.is_disjoint(&trade.reach.moves)
                     }),

@@ -42,8 +42,8 @@ const LIQUIDITY: [&str; 6] = [
     "Collect(address,address,int24,int24,uint128,uint128)",
 ];
 
-/// Deposits and loans. Their tokens move both ways as a swap's do, but are not sold.
-const DEPOSITS: [&str; 20] = [
+/// Deposits, loans and claims. Their tokens move both ways as a swap's do, but are not sold.
+const DEPOSITS: [&str; 26] = [
     // Vaults, gauges and staking.
     "Deposit(address,address,uint256,uint256)",
     "Withdraw(address,address,address,uint256,uint256)",
@@ -68,16 +68,66 @@ const DEPOSITS: [&str; 20] = [
     "SupplyCollateral(address,address,address,uint256)",
     "Redeem(address,uint256,uint256)",
     "RepayBorrow(address,address,uint256,uint256,uint256)",
+    // Airdrops and rewards, which may charge a fee in ETH.
+    "Claim(address,uint256)",
+    "Claimed(address,uint256)",
+    "Claimed(uint256,address,uint256)",
+    "TokensClaimed(address,uint256)",
+    "RewardClaimed(address,uint256)",
+    "RewardPaid(address,uint256)",
 ];
 
+/// Swaps whose amounts Capo does not read.
+const OTHER_SWAPS: [&str; 13] = [
+    // Curve.
+    "TokenExchange(address,int128,uint256,int128,uint256)",
+    "TokenExchange(address,uint256,uint256,uint256,uint256)",
+    "TokenExchange(address,uint256,uint256,uint256,uint256,uint256,uint256)",
+    // Balancer V2 and V3, Fluid and PancakeSwap Infinity.
+    "Swap(bytes32,address,address,uint256,uint256)",
+    "Swap(address,address,address,uint256,uint256,uint256,uint256)",
+    "Swap(bool,uint256,uint256,address)",
+    "Swap(bytes32,address,int128,int128,uint160,uint128,int24,uint24,uint16)",
+    // KyberSwap, OKX, Odos, 0x, LI.FI and MetaMask.
+    "Swapped(address,address,address,address,uint256,uint256)",
+    "OrderRecord(address,address,address,uint256,uint256)",
+    "Swap(address,uint256,address,uint256,address,int256,uint32)",
+    "TransformedERC20(address,address,address,uint256,uint256)",
+    "LiFiGenericSwapCompleted(bytes32,string,string,address,address,address,uint256,uint256)",
+    "Swap(string,address)",
+];
+
+/// 1inch's signed orders, in versions 5 and 6 of its router.
+const LIMIT_ORDERS: [&str; 2] = ["OrderFilled(address,bytes32,uint256)", "OrderFilled(bytes32,uint256)"];
+
+type Topics = LazyLock<Vec<B256>>;
+
 pub(super) fn is_liquidity(log: &Log) -> bool {
-    static TOPICS: LazyLock<Vec<B256>> = LazyLock::new(|| LIQUIDITY.iter().map(keccak256).collect());
-    log.topics().first().is_some_and(|topic| TOPICS.contains(topic))
+    static TOPICS: Topics = LazyLock::new(|| hashed(&LIQUIDITY));
+    is_among(log, &TOPICS)
 }
 
 pub(super) fn is_custody(log: &Log) -> bool {
-    static TOPICS: LazyLock<Vec<B256>> = LazyLock::new(|| DEPOSITS.iter().map(keccak256).collect());
-    is_liquidity(log) || log.topics().first().is_some_and(|topic| TOPICS.contains(topic))
+    static TOPICS: Topics = LazyLock::new(|| hashed(&DEPOSITS));
+    is_liquidity(log) || is_among(log, &TOPICS)
+}
+
+pub(super) fn is_other_swap(log: &Log) -> bool {
+    static TOPICS: Topics = LazyLock::new(|| hashed(&OTHER_SWAPS));
+    is_among(log, &TOPICS)
+}
+
+pub(super) fn is_limit_order(log: &Log) -> bool {
+    static TOPICS: Topics = LazyLock::new(|| hashed(&LIMIT_ORDERS));
+    is_among(log, &TOPICS)
+}
+
+fn hashed(signatures: &[&str]) -> Vec<B256> {
+    signatures.iter().map(keccak256).collect()
+}
+
+fn is_among(log: &Log, topics: &[B256]) -> bool {
+    log.topics().first().is_some_and(|topic| topics.contains(topic))
 }
 
 pub(super) fn is<E: SolEvent>(log: &Log) -> bool {

@@ -1,7 +1,5 @@
 //! Who traded in a scene, and which of their payments bought which of their receipts.
 
-use std::collections::BTreeSet;
-
 use alloy::primitives::{Address, U256, U512};
 
 use super::{
@@ -10,7 +8,6 @@ use super::{
     ledger::{Holding, Kind, Move, UNSEEN},
     scene::Scene,
 };
-use crate::{lean::OrderBy, network::Network};
 
 /// A fill, before its amounts are added up.
 pub(super) struct Trade {
@@ -28,7 +25,6 @@ pub(super) struct Trade {
 }
 
 pub(super) struct Search<'a> {
-    pub network: &'a Network,
     pub scene: &'a Scene<'a>,
     pub cast: &'a Cast,
     pub flow: &'a Flow<'a>,
@@ -45,13 +41,20 @@ impl Search<'_> {
         // A sender who paid tokens and got no swap made a transfer, whatever the token did on the side.
         let transferred =
             self.payments(principal).any(|(_, holding)| self.first(&holding.paid).kind == Kind::Transfer);
-        if trades.is_empty() && !transferred {
-            trades = self.relayed();
-        }
-        if trades.is_empty() && !transferred {
-            trades.extend(self.bought_for_another());
+        if trades.is_empty() && transferred {
+            trades.extend(self.sold_for_unseen_ether());
+        } else if trades.is_empty() {
+            trades = self.of_others();
         }
         trades
+    }
+
+    /// A swap was logged and only one token moved, so the other side was native ETH.
+    fn sold_for_unseen_ether(&self) -> Option<Trade> {
+        let (trader, ledger) = (self.scene.principal, &self.flow.ledger);
+        let payment = self.payments(trader).find(|&(sold, _)| sold != ledger.weth)?;
+        let is_alone = ledger.moves.iter().all(|moved| moved.asset == payment.0);
+        (self.cast.has_other_swap && is_alone).then(|| self.untraced(trader, payment, ledger.weth, UNSEEN))
     }
 
     /// An auction's filler may pay native ETH out of its own pocket, which leaves no log at all.
@@ -64,47 +67,7 @@ impl Search<'_> {
         trades
     }
 
-    /// The sender is a relayer. A trader pays before those who fill the order, and the contract that was called
-    /// is the trader only if nobody else is.
-    fn relayed(&self) -> Vec<Trade> {
-        let is_router = |account| self.network.venues.iter().any(|venue| venue.router() == account);
-        let accounts = self.flow.ledger.holdings.keys().copied();
-        let mut payers: Vec<(usize, Address)> = accounts
-            .filter(|&account| self.cast.could_trade(self.scene, account) && !is_router(account))
-            .filter_map(|account| {
-                Some((self.payments(account).map(|(_, holding)| holding.paid[0]).min()?, account))
-            })
-            .collect();
-        payers.order_by(|&(first, payer)| {
-            (!self.cast.wallets.contains(&payer), self.scene.callee == Some(payer), first)
-        });
-
-        let (mut trades, mut busy) = (Vec::new(), BTreeSet::new());
-        for (_, payer) in payers {
-            let found = if busy.contains(&payer) { Vec::new() } else { self.of(payer) };
-            // The other side of a trade that is already listed has not made a second one.
-            let is_first = trades.is_empty();
-            let is_new = |trade: &Trade| {
-                is_first || trade.traced && self.makers(trade).all(|maker| !busy.contains(&maker))
-            };
-            let found: Vec<Trade> = found.into_iter().filter(is_new).collect();
-            busy.extend(found.iter().flat_map(|trade| self.makers(trade).chain([payer])));
-            trades.extend(found);
-        }
-        trades
-    }
-
-    /// Someone paid ETH that no log shows. That is the principal, unless it is known to have sent none.
-    fn bought_for_another(&self) -> Option<Trade> {
-        let mut trade = self.with_unseen_ether(self.scene.principal).pop()?;
-        if self.scene.value.is_some() && self.scene.callee != Some(self.scene.principal) {
-            trade.trader =
-                Some(trade.recipient).filter(|&account| self.cast.could_trade(self.scene, account))?;
-        }
-        Some(trade)
-    }
-
-    fn of(&self, trader: Address) -> Vec<Trade> {
+    pub(super) fn of(&self, trader: Address) -> Vec<Trade> {
         let ledger = &self.flow.ledger;
         let (mut own, mut others): (Vec<Trade>, Vec<Trade>) = self
             .payments(trader)
@@ -163,11 +126,12 @@ impl Search<'_> {
         let fetched = links[received].leaves.into_iter().flat_map(|stay| &stays[stay].arrivals);
         let minted = fetched.chain([&received]).any(|&index| is_issuer(ledger.moves[index].from));
         // An aggregator's route may pass through a vault, on its way to a pool or from one.
-        let is_routed = !self.cast.pools.is_empty() && self.cast.funded.is_empty();
+        let is_routed =
+            (self.cast.has_other_swap || !self.cast.pools.is_empty()) && self.cast.funded.is_empty();
         !minted && (is_routed || self.cast.custodians.is_empty() && !burned)
     }
 
-    fn with_unseen_ether(&self, trader: Address) -> Vec<Trade> {
+    pub(super) fn with_unseen_ether(&self, trader: Address) -> Vec<Trade> {
         let Flow { ledger, stays, unseen, .. } = self.flow;
         let Some(Stay { arrivals, departures, .. }) = unseen.map(|stay| &stays[stay]) else {
             return Vec::new();
@@ -194,15 +158,7 @@ impl Search<'_> {
         Trade { trader, sold, payments: payment.paid.clone(), bought, recipient, reach, traced: false }
     }
 
-    /// The accounts that took the other side of a trade, apart from pools.
-    fn makers<'t>(&'t self, trade: &'t Trade) -> impl Iterator<Item = Address> + 't {
-        let exchanges = trade.reach.exchanges.iter().map(|&index| &self.flow.exchanges[index]);
-        exchanges
-            .filter(|exchange| exchange.event.is_none() && !self.cast.is_venue(self.scene, exchange.pool))
-            .map(|exchange| exchange.pool)
-    }
-
-    fn payments(&self, account: Address) -> impl Iterator<Item = (Address, &Holding)> {
+    pub(super) fn payments(&self, account: Address) -> impl Iterator<Item = (Address, &Holding)> {
         // A router wraps its customers' ETH, and anyone may wrap what the transaction itself brought in.
         let is_person = account == self.scene.principal
             || self.cast.wallets.contains(&account)

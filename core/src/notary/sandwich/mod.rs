@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use alloy::{
     primitives::{Address, Log, U256},
@@ -21,6 +21,7 @@ use super::{
 use crate::{
     amount::{mul_div_down, shortfall_bps},
     chain::Receipt,
+    lean::add_new,
     network::Network,
     venue::{Dialect, SwapEvent},
 };
@@ -42,7 +43,8 @@ struct Neighbour<'a> {
     amounts: (U256, U256),
     /// The fill that it is a part of. An arbitrage, or a token selling its taxes, has none.
     fill: Option<&'a Fill>,
-    is_only_swap: bool,
+    /// Whether its transaction has no other swap, and no Transfer.
+    is_bare: bool,
 }
 
 /// `around` is in order.
@@ -52,37 +54,39 @@ pub(super) fn find(
     readings: &[Reading],
     around: &[&Receipt],
 ) -> Option<Sandwich> {
-    let mut pools = BTreeSet::new();
-    pools.extend(readings.iter().flat_map(|reading| &reading.swaps).map(|(_, swap)| (swap.pool, swap.id())));
+    let mut pools: BTreeMap<_, Vec<Neighbour<'_>>> = BTreeMap::new();
+    for (_, swap) in readings.iter().flat_map(|reading| &reading.swaps) {
+        pools.entry((swap.pool, swap.id())).or_default();
+    }
     let others: Vec<_> = around
         .iter()
         .filter(|receipt| receipt.position() != own.position() && !receipt.reverted())
         .map(|&receipt| (receipt, swaps(receipt)))
-        .filter(|(_, swaps)| swaps.iter().any(|(_, swap)| pools.contains(&(swap.pool, swap.id()))))
+        .filter(|(_, swaps)| swaps.iter().any(|(_, swap)| pools.contains_key(&(swap.pool, swap.id()))))
         .map(|(receipt, swaps)| (receipt, swaps, reading::read(network, receipt, None).unwrap_or_default()))
         .collect();
-
-    let mut own_swaps =
-        readings.iter().flat_map(|reading| reading.swaps.iter().map(move |swap| (&reading.fill, swap)));
-    own_swaps.find_map(|(fill, &(at, swap))| {
-        let mut neighbours = Vec::new();
-        for (receipt, swaps, readings) in &others {
-            for (at, other) in
-                swaps.iter().filter(|(_, other)| (other.pool, other.id()) == (swap.pool, swap.id()))
+    for (receipt, swaps, readings) in &others {
+        let mut fills = vec![None; receipt.logs.len()];
+        for reading in readings.iter().rev() {
+            reading.swaps.iter().for_each(|&(at, _)| fills[at] = Some(&reading.fill));
+        }
+        let is_bare = swaps.len() == 1 && !reading::has_transfers(receipt);
+        for &(at, swap) in swaps {
+            if let (Some(pool), Some(sold), Some(amounts)) =
+                (pools.get_mut(&(swap.pool, swap.id())), swap.sold(), swap.amounts())
             {
-                let reading =
-                    readings.iter().find(|reading| reading.swaps.iter().any(|(place, _)| place == at));
-                let (fill, is_only_swap) = (reading.map(|reading| &reading.fill), swaps.len() == 1);
-                neighbours.push(Neighbour {
-                    receipt,
-                    sold: other.sold()?,
-                    amounts: other.amounts()?,
-                    fill,
-                    is_only_swap,
-                });
+                pool.push(Neighbour { receipt, sold, amounts, fill: fills[at], is_bare });
             }
         }
-        around_swap(own, fill, at, swap, &neighbours)
+    }
+
+    readings.iter().find_map(|Reading { fill, swaps }| {
+        let mut tried = Vec::new();
+        swaps.iter().find_map(|&(at, swap)| {
+            let neighbours = pools.get(&(swap.pool, swap.id())).filter(|neighbours| neighbours.len() > 1)?;
+            let is_new = add_new(&mut tried, &(swap.pool, swap.id(), swap.sold()));
+            is_new.then(|| around_swap(own, fill, at, swap, neighbours))?
+        })
     })
 }
 
@@ -160,7 +164,7 @@ impl Neighbour<'_> {
             Some(fill) if Some(fill.trader) == to => vec![from, fill.trader],
             Some(fill) => vec![fill.trader],
             // Bots on V4 keep their tokens inside the PoolManager, and so leave no Transfer.
-            None if self.is_only_swap && !reading::has_transfers(self.receipt) => vec![from],
+            None if self.is_bare => vec![from],
             None => Vec::new(),
         }
     }

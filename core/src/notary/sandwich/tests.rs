@@ -113,3 +113,17 @@ fn a_round_trip_at_a_loss_counts_only_within_a_block() {
     let txs = [front(), victim(), sell(BOB, BOT, BOT, 9_000, 995)];
     assert_eq!((victims(&txs, true), victims(&txs, false)), (vec![1], vec![]));
 }
+
+#[test]
+fn thousands_of_swaps_on_every_side_are_searched() {
+    let repeated = |sender: Address, paid: (Address, u64), got: (Address, u64)| {
+        (0..3_000)
+            .fold(tx(sender, ROUTER), |tx, _| tx.swap(POOL, (sender, paid.0, paid.1), (sender, got.0, got.1)))
+    };
+    let txs = [
+        repeated(BOB, (WETH, 10), (MEME, 90)),
+        repeated(ALICE, (WETH, 10), (MEME, 80)),
+        repeated(BOB, (MEME, 90), (WETH, 11)),
+    ];
+    assert_eq!(victims(&txs, true), [1]);
+}

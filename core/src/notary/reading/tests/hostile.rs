@@ -28,6 +28,40 @@ fn an_event_that_the_transfers_contradict_fails() {
 }
 
 #[test]
+fn a_tax_that_no_log_shows_is_accused_only_in_a_listed_token_or_a_disowned_pool() {
+    const WHOLE: u64 = 402_346_504_245_662;
+    let bought = |token, got| {
+        tx(ALICE, ROUTER)
+            .send(COIN, ALICE, POOL, 300)
+            .send(token, POOL, ALICE, got)
+            .swapped(POOL, true, 300, WHOLE)
+    };
+    let sold = |logged| {
+        tx(ALICE, ROUTER)
+            .send(MEME, ALICE, POOL, logged)
+            .send(USDC, POOL, ALICE, 9)
+            .swapped(POOL, true, WHOLE, 9)
+    };
+    let verdict = |tx: &Tx, verified| {
+        let mut attestation = tx.attestation();
+        attestation.pools[0].verified = verified;
+        attestation.conclude();
+        attestation.verdict
+    };
+    let taxed = WHOLE - WHOLE / 20;
+    for tx in [bought(MEME, taxed), sold(WHOLE + WHOLE / 19), sold(WHOLE - WHOLE / 333)] {
+        assert_eq!(differences(&tx.fills()[0])[0].0, Unlogged);
+        assert_eq!(
+            [Some(true), None, Some(false)].map(|verified| verdict(&tx, verified)),
+            [Verdict::Inconclusive, Verdict::Inconclusive, Verdict::Fail]
+        );
+    }
+    for tx in [bought(USDC, taxed), bought(MEME, taxed - 1_000), bought(MEME, WHOLE / 2), sold(WHOLE / 2)] {
+        assert_eq!(verdict(&tx, Some(true)), Verdict::Fail, "{:?}", tx.receipt.logs);
+    }
+}
+
+#[test]
 fn an_event_with_no_transfers_is_no_swap() {
     assert_eq!(all(&tx(ALICE, POOL).swapped(POOL, true, 300, 7)), []);
     assert_eq!(all(&tx(ALICE, POOL).value(300).v4(1, ALICE, 300, 7)), []);

@@ -101,7 +101,13 @@ fn an_arbitrage_is_no_fill() {
         (EXECUTOR, MEME, 899),
         (EXECUTOR, WETH, 99),
     );
+    let through_an_unread_pool = tx(BOB, EXECUTOR)
+        .send(MEME, VAULT, EXECUTOR, 900)
+        .swap(POOL, (EXECUTOR, MEME, 900), (EXECUTOR, WETH, 103))
+        .send(WETH, EXECUTOR, VAULT, 100)
+        .event(VAULT, "Traded()", &[], &[]);
     for tx in [
+        through_an_unread_pool,
         cycle(tx(BOB, EXECUTOR), EXECUTOR, 900),
         cycle(tx(BOB, EXECUTOR), EXECUTOR, 901),
         cycle(tx(BOB, ROUTER), BOB, 899),
@@ -112,4 +118,10 @@ fn an_arbitrage_is_no_fill() {
     ] {
         assert_eq!(all(&tx), [], "{:?}", tx.receipt.logs);
     }
+}
+
+#[test]
+fn a_claim_with_a_fee_is_no_purchase() {
+    let claim = tx(ALICE, VAULT).value(5).send(MEME, VAULT, ALICE, 900);
+    assert_eq!(all(&claim.event(VAULT, "Claimed(address,uint256)", &[ALICE], &[900])), []);
 }

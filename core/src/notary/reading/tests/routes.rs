@@ -201,3 +201,14 @@ fn a_hook_that_takes_most_of_a_swap_leaves_the_fill_to_the_transfers() {
         .send(MEME, MANAGER, ALICE, 900_000);
     only(&sold, ALICE, (USDC, Some(1_000)), (MEME, Some(900_000)));
 }
+
+#[test]
+fn a_venue_whose_event_is_not_read_may_pay_in_ether() {
+    let paid = || tx(ALICE, ROUTER).send(MEME, ALICE, POOL, 900);
+    let from_its_weth = paid().unwrap(POOL, 90);
+    assert_eq!(only(&from_its_weth, ALICE, (MEME, Some(900)), (ETHER, None)).seen_out, Some(U256::from(90)));
+
+    let logged = |by| paid().event(by, "TokenExchange(address,int128,uint256,int128,uint256)", &[], &[]);
+    only(&logged(POOL), ALICE, (MEME, Some(900)), (ETHER, None));
+    assert_eq!(all(&logged(MEME)), []);
+}

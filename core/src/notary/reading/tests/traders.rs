@@ -179,3 +179,22 @@ fn gas_paid_in_tokens_is_no_side_of_a_swap() {
         operation(bundle().send(MEME, TREASURY, ALICE, 7).send(USDC, ALICE, PAYMASTER, 4), ALICE, true);
     assert_eq!(all(&claim), []);
 }
+
+#[test]
+fn a_relayed_account_may_log_events_of_its_own() {
+    let executed = tx(RELAYER, EXECUTOR).event(ALICE, "Executed(uint256)", &[], &[1]);
+    let bought = executed.clone().swap(POOL, (ALICE, USDC, 300), (ALICE, MEME, 7));
+    only(&bought, ALICE, (USDC, Some(300)), (MEME, Some(7)));
+    let sold = executed.swap(POOL, (ALICE, MEME, 7), (ROUTER, WETH, 100)).unwrap(ROUTER, 100);
+    only(&sold, ALICE, (MEME, Some(7)), (ETHER, None));
+}
+
+#[test]
+fn what_the_filler_of_a_signed_order_keeps_is_no_theft() {
+    let tx = tx(RELAYER, EXECUTOR)
+        .swap(POOL, (ALICE, MEME, 900), (EXECUTOR, USDC, 100))
+        .send(USDC, EXECUTOR, ALICE, 80)
+        .event(SETTLEMENT, "OrderFilled(bytes32,uint256)", &[], &[1, 0]);
+    let fill = only(&tx, ALICE, (MEME, Some(900)), (USDC, Some(80)));
+    assert!(fill.shared && fill.differences.is_empty());
+}
