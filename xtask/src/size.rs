@@ -1,6 +1,6 @@
 //! What a visitor downloads, against its budgets.
 
-use std::{path::PathBuf, process::Command};
+use std::{collections::BTreeSet, path::PathBuf, process::Command};
 
 use crate::{
     bench::Figure,
@@ -14,6 +14,9 @@ const FIRST_LOAD_BUDGET: u64 = 300_000;
 const SIMULATOR_BUDGET: u64 = 400_000;
 /// About a second on a slow 4G connection.
 const PART_BUDGET: u64 = 200_000;
+/// The parts that a swap loads, from the form to the check of its fill. Parts alone would hide their sum.
+const SWAP_PARTS: [&str; 4] = ["swap", "quoting", "signing", "fill"];
+const SWAP_BUDGET: u64 = 400_000;
 
 /// Node has Brotli built in, at quality 11 by default. Each file is compressed alone, as it is served.
 const BROTLI_TOTAL: &str = "console.log(String(process.argv.slice(1)
@@ -39,6 +42,13 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         let size = brotli_total(&paths(chunks))?;
         figures.push(Figure::bytes(&format!("{name}, on demand, with Brotli"), size, PART_BUDGET));
     }
+    let swap = parts.iter().filter(|(name, _)| SWAP_PARTS.contains(&name.as_str()));
+    let swap = Vec::from_iter(swap.flat_map(|(_, chunks)| paths(chunks)).collect::<BTreeSet<_>>());
+    figures.push(Figure::bytes(
+        "all that a swap loads on demand, with Brotli",
+        brotli_total(&swap)?,
+        SWAP_BUDGET,
+    ));
     Ok(figures)
 }
 

@@ -50,7 +50,7 @@ pub(super) fn render(quote: &Quote) -> String {
     let mut lines =
         vec![format!("{paid} gives {}", paint(BOLD, &valued(&bought(quote.amount_out), quote.usd_out)))];
     let mut row = |label: &str, value: String| lines.push(format!("  {label:<14}{value}"));
-    row("Minimum", format!("{}, at {} slippage", bought(quote.min_out), quote.slippage));
+    row("Minimum", format!("{}, at {} slippage", bought(quote.min_out).at_least(), quote.slippage));
     row("Rate", format!("1 {} = {} {}", quote.token_in.symbol, quote.rate.brief(), quote.token_out.symbol));
     row("Price impact", quote.price_impact_bps.map_or_else(|| "unknown".into(), percent));
     if let Some(oracle) = &quote.oracle {

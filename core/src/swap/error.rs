@@ -62,7 +62,7 @@ pub enum NotReady {
         "This swap needs up to {needed} with gas, and the wallet holds {held}. Add ETH, or swap less of it."
     )]
     Gas { needed: Amount, held: Amount },
-    #[error("The swap would no longer give the minimum of {0}. Get a new quote.")]
+    #[error("The swap would no longer give the minimum of {}. Get a new quote.", .0.at_least())]
     PriceMoved(Amount),
     #[error("The swap would fail: {0}. Get a new quote.")]
     Fails(String),

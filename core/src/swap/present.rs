@@ -127,7 +127,7 @@ impl<H: Host> Presenter<'_, H> {
             summary: format!(
                 "Swap {} for at least {}",
                 token_in.amount(trial.amount),
-                token_out.amount(min_out)
+                token_out.amount(min_out).at_least()
             ),
             tx: trial.swap(route, limits, trial.trader),
             gas_limit: fill.bill.gas_limit,
