@@ -266,3 +266,13 @@ test("a refused batch is not sent again, but a declined upgrade goes one by one"
   await swap.completed();
   expect(await balanceOf(wallet.account, token("usdc"))).toBe(usdc(900));
 });
+
+test("an endpoint that cannot simulate gives a quote that says so, and a swap that holds its minimum", async ({ page, network, swap, wallet }) => {
+  await network.refuse(({ method, params }) => method === "eth_simulateV1" || (method === "eth_call" && params.length > 2));
+  await swap.open("0.01", "eth", "honest-aero-cl");
+  await expect(page.getByText("could not be run in advance")).toBeVisible();
+  await swap.acknowledgement.check({ timeout: 45_000 });
+  const minimum = await swap.submit();
+  await swap.finish();
+  expect(await balanceOf(wallet.account, token("honest-aero-cl"))).toBeGreaterThanOrEqual(minimum);
+});

@@ -5,6 +5,11 @@ import { devnet } from "../../support/stack";
 const ENDPOINTS = [devnet.rpcUrl, devnet.logsUrl].map((url) => new URL(url).origin);
 export const isEndpoint = (url: URL) => ENDPOINTS.includes(url.origin);
 
+interface Call {
+  method: string;
+  params: unknown[];
+}
+
 /** What lies between the page and its servers. */
 export class Network {
   /** Every URL that was asked for, by the page or by its workers. */
@@ -17,6 +22,15 @@ export class Network {
   /** Refuses connections, by default to the RPC endpoints, until `restore`. */
   async cut(url: string | typeof isEndpoint = isEndpoint) {
     await this.context.route(url, (route) => route.abort("connectionrefused"));
+  }
+
+  /** Has the RPC endpoints refuse some calls, as they do a method that they lack. */
+  async refuse(isRefused: (call: Call) => boolean) {
+    await this.context.route(isEndpoint, (route) => {
+      const close = (call: Call) => (isRefused(call) ? { ...call, method: "closed" } : call);
+      const body = route.request().postDataJSON() as Call | Call[];
+      return route.continue({ postData: JSON.stringify(Array.isArray(body) ? body.map(close) : close(body)) });
+    });
   }
 
   async restore() {

@@ -4,7 +4,7 @@ mod quote;
 mod vet;
 
 use std::{
-    fmt,
+    fmt, fs,
     process::Stdio,
     time::{Duration, Instant},
 };
@@ -14,11 +14,13 @@ use serde_json::Value;
 
 use crate::{
     build::{self, Profile},
-    error::{Error, Result},
+    check::playwright,
+    error::{Error, IoContext, Result},
+    files::target,
     process::CommandRun,
     servers::Devnet,
     size,
-    tools::cargo,
+    tools::{self, cargo},
 };
 
 const DEVNET_START_TARGET: Duration = Duration::from_secs(3);
@@ -36,7 +38,7 @@ pub(crate) enum Bench {
     Demo,
     /// The token check, natively and in Chromium, beside `anvil --fork-url`
     Vet,
-    /// A quote, cold and refreshed, beside running its route on `anvil --fork-url`
+    /// A quote, natively and in Chromium, beside running its route on `anvil --fork-url`
     Quote,
 }
 
@@ -103,6 +105,21 @@ fn median_start_time<Running>(start: impl Fn() -> Result<Running>) -> Result<Dur
 /// Runs one of the CLI's benchmarks.
 fn native_figures(name: &str) -> Result<Value> {
     parse(cargo("bench").args(["-p", "capo", "--bench", name]).read_lines()?.concat())
+}
+
+/// Runs one of the specs in `e2e/bench`, on a devnet with these switches at 50 ms a request.
+fn browser_figures(name: &str, switches: &[&str]) -> Result<Value> {
+    let (chromium, path) = (tools::chromium()?, target(&format!("bench-{name}.json")));
+    build::site_and_worker(Profile::Release)?;
+    build::devnet()?;
+    let devnet = Devnet::start_with(0, &[switches, &["--delay-ms=50"]].concat())?;
+    playwright(
+        &chromium,
+        &devnet,
+        &["--config=bench".into(), format!("{name}.spec").into()],
+        &[("CAPO_FIGURES", &path)],
+    )?;
+    parse(fs::read_to_string(&path).doing("read the browser's figures")?)
 }
 
 fn parse(output: String) -> Result<Value> {

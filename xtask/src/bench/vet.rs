@@ -1,35 +1,19 @@
 //! The token check, natively and in Chromium, beside the same trades on a forked anvil.
 
-use std::fs;
-
 use serde_json::Value;
 
-use super::{Figure, native_figures, number, parse};
-use crate::{
-    build::{self, Profile},
-    check::playwright,
-    error::{IoContext, Result},
-    files::target,
-    progress,
-    servers::Devnet,
-    tools,
-};
+use super::{Figure, browser_figures, native_figures, number};
+use crate::{build, error::Result, progress};
 
 /// Three times as fast.
 const SHARE_OF_FORK_PERCENT: u64 = 33;
 
 pub(super) fn measure() -> Result<Vec<Figure>> {
-    let chromium = tools::chromium()?;
-    build::site_and_worker(Profile::Release)?;
-    build::devnet()?;
-
+    build::contracts()?;
     progress::step("Timing the native check and the fork");
     let native = native_figures("vet")?;
 
-    let path = target("bench-vet.json");
-    let devnet = Devnet::start_with(0, &["--corpus", "--delay-ms=50"])?;
-    playwright(&chromium, &devnet, &["--config=bench".into()], &[("CAPO_FIGURES", &path)])?;
-    let browser = parse(fs::read_to_string(&path).doing("read the browser's figures")?)?;
+    let browser = browser_figures("vet", &["--corpus"])?;
 
     let share =
         |name, sale: &Value| Figure::share_of_fork(name, sale, &native["fork"], SHARE_OF_FORK_PERCENT);
