@@ -164,15 +164,16 @@ test("a refusal keeps the review, and the swap can be confirmed again", async ({
   expect(await balanceOf(wallet.account, token("weth"))).toBe(ETHER);
 });
 
-test("a swap that was sent in spite of the wallet's error is not asked for again", async ({ swap, wallet }) => {
+test("a swap that was sent in spite of the wallet's error is not asked for again", async ({ page, swap, wallet }) => {
   await swap.open("1", "eth", "weth");
   await swap.submit();
   const prompt = await wallet.prompt();
   prompt.fail(-32603, "Request timed out");
   await expect(swap.panel).toContainText("Request timed out");
-  await prompt.confirm();
+  await expect(swap.button).toHaveCount(0);
 
-  await swap.press("Confirm in wallet");
+  await page.reload();
+  await prompt.confirm();
   await swap.completed();
   expect(wallet.asked).toBe(1);
 });
@@ -249,29 +250,31 @@ test("a wallet that can batch is asked once for the approval and the swap", asyn
   expect(wallet.asked).toBe(1);
 });
 
-test("a refused batch is not sent again, but a declined upgrade goes one by one", async ({ swap, wallet }) => {
-  wallet.atomic = "ready";
-  await swap.open("100", "usdc", "weth");
-  await swap.submit();
-  (await wallet.prompt()).fail(4001);
-  await expect(swap.panel).toContainText("You declined");
+for (const [code, answer] of [[4001, "declined"], [5750, "turned down with its upgrade"], [-32602, "not understood"]] as const) {
+  test(`a batch that is ${answer} then goes one by one`, async ({ swap, wallet }) => {
+    wallet.atomic = "ready";
+    await swap.open("100", "usdc", "weth");
+    await swap.submit();
+    (await wallet.prompt()).fail(code);
+    if (code === 4001) {
+      await expect(swap.panel).toContainText("You declined");
+      await swap.press("Confirm in wallet");
+    }
 
-  await swap.press("Confirm in wallet");
-  (await wallet.prompt()).fail(5750);
-  for (let left = await swap.steps.count(); left > 0; left--) {
-    const prompt = await wallet.prompt();
-    expect(prompt.method).toBe("eth_sendTransaction");
-    await prompt.confirm();
-  }
-  await swap.completed();
-  expect(await balanceOf(wallet.account, token("usdc"))).toBe(usdc(900));
-});
+    for (let left = await swap.steps.count(); left > 0; left--) {
+      const prompt = await wallet.prompt();
+      expect(prompt.method).toBe("eth_sendTransaction");
+      await prompt.confirm();
+    }
+    await swap.completed();
+    expect(await balanceOf(wallet.account, token("usdc"))).toBe(usdc(900));
+  });
+}
 
 test("an endpoint that cannot simulate gives a quote that says so, and a swap that holds its minimum", async ({ page, network, swap, wallet }) => {
   await network.refuse(({ method, params }) => method === "eth_simulateV1" || (method === "eth_call" && params.length > 2));
   await swap.open("0.01", "eth", "honest-aero-cl");
   await expect(page.getByText("could not be run in advance")).toBeVisible();
-  await swap.acknowledgement.check({ timeout: 45_000 });
   const minimum = await swap.submit();
   await swap.finish();
   expect(await balanceOf(wallet.account, token("honest-aero-cl"))).toBeGreaterThanOrEqual(minimum);

@@ -99,18 +99,20 @@ test("a swap that is confirmed after a reload lost its prompt is still found", a
   expect(await balanceOf(wallet.account, token("weth"))).toBe(ETHER);
 });
 
-test("after a reload during an approval, the swap waits for the user with the same minimum", async ({ page, swap, wallet }) => {
+test("after a reload during an approval, going on takes a new quote, and the approval counts", async ({ page, swap, wallet }) => {
   await swap.open("100", "usdc", "weth");
-  const minimum = await swap.submit();
+  await swap.submit();
   await wallet.confirm();
   await expect(swap.stage).toHaveText("Waiting for the chain");
   await page.reload();
   await wallet.release();
   wallet.private = false;
 
-  await swap.offers("Confirm in wallet");
-  expect([wallet.asked, await swap.minimum()]).toEqual([1, minimum]);
-  await swap.press("Confirm in wallet");
+  await expect(swap.panel).toContainText("this page has not sent the swap");
+  expect(wallet.asked).toBe(1);
+  await swap.press("Get a new quote");
+  await swap.submit();
+  await expect(swap.panel).not.toContainText(/Let .* take/);
   await swap.finish();
   expect(await balanceOf(wallet.account, token("usdc"))).toBe(usdc(900));
 });

@@ -37,7 +37,7 @@ impl WalletError {
         Some(match code.as_f64()? as i64 {
             4001 => Self::Refused,
             4100 => Self::Unauthorised,
-            4200 | -32601 | -32004 => Self::Unsupported,
+            4200 | -32601 | -32602 | -32004 => Self::Unsupported,
             4900 | 4901 => Self::Disconnected,
             4902 => Self::UnknownChain,
             -32002 => Self::Busy,

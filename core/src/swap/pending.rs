@@ -110,6 +110,11 @@ impl Sent {
         self.hash.is_some() || self.batch.is_some()
     }
 
+    /// A smart account's batch uses none of its nonces, so it may have been mined long ago without a trace here.
+    pub fn is_known_only_to_wallet(&self) -> bool {
+        self.batch.is_some() && self.hash.is_none()
+    }
+
     /// The hash to look up for [`Self::learn_nonce`], while there is a need to.
     pub fn unseen_hash(&self) -> Option<B256> {
         self.hash.filter(|_| !self.nonce_known)
@@ -158,7 +163,7 @@ impl Sent {
             self.block = self.block.max(head.number);
         }
         let expired = self.deadline.is_some_and(|last| head.timestamp > last.saturating_add(GRACE_SECONDS));
-        Ok(expired.then_some(Outcome::Expired))
+        Ok((expired && !self.is_known_only_to_wallet()).then_some(Outcome::Expired))
     }
 
     async fn outcome_of<H: Host>(&self, rpc: &Rpc<H>, hash: B256) -> Result<Option<Outcome>, ChainError> {

@@ -26,6 +26,8 @@ pub(super) struct Flow {
     pub(super) quote: RwSignal<Option<Arc<Quote>>>,
     /// Why the chain cannot be read while a transaction is followed.
     pub(super) trouble: RwSignal<Option<String>>,
+    /// Wallets differ in how they decline a batch, so after any failure the steps go one by one.
+    batch_failed: StoredValue<bool>,
     source: Source,
     form: Form,
     check: Check,
@@ -38,6 +40,7 @@ impl Flow {
             signing: RwSignal::new(None),
             quote: RwSignal::new(None),
             trouble: RwSignal::new(None),
+            batch_failed: StoredValue::new(false),
             source,
             form,
             check,
@@ -58,6 +61,10 @@ impl Flow {
 
     pub(super) fn stage(self) -> Option<Stage> {
         self.signing.read().as_ref().map(|signing| signing.stage.clone())
+    }
+
+    pub(super) fn doubt(self) -> Option<String> {
+        self.signing.read().as_ref()?.doubt.clone()
     }
 
     pub(super) fn is_swapped(self) -> bool {
@@ -140,16 +147,11 @@ impl Flow {
     }
 
     /// Checks the swap afresh, and asks the wallet for what comes next.
-    async fn prompt(self, Signing { plan, doubtful, .. }: Signing) -> Result<Event, Pause> {
+    async fn prompt(self, Signing { plan, .. }: Signing) -> Result<Event, Pause> {
         let (rpc, offer) = (self.source.rpc.get_value(), &plan.offer);
-        if let Some(mut sent) = doubtful
-            && sent.poll(&rpc).await.map_err(NotReady::from)?.is_some()
-        {
-            return Ok(Event::Sending(sent));
-        }
         let signer = Wallet::current().signer(offer.trader, offer.chain_id).map_err(wallet_pause)?;
         let steps = self.remaining_steps(&plan).await?;
-        let can_batch = steps.len() > 1 && signer.can_batch().await;
+        let can_batch = steps.len() > 1 && !self.batch_failed.get_value() && signer.can_batch().await;
         let lowered = plan.repeats(&steps);
         self.apply(Event::Prepared { steps, can_batch });
         let plan = self.signing.get_untracked().filter(|_| !lowered).ok_or(Pause::Lowered)?.plan;
@@ -168,7 +170,11 @@ impl Flow {
 
         let request =
             |step: &Step| Request { tx: step.tx.clone(), gas_limit: step.gas_limit, fees: Some(offer.fees) };
-        match signer.submit(&Vec::from_iter(plan.prompt().iter().map(request)), &mut sent).await {
+        let submitted = signer.submit(&Vec::from_iter(plan.prompt().iter().map(request)), &mut sent).await;
+        if plan.asked > 1 && submitted.is_err() {
+            self.batch_failed.set_value(true);
+        }
+        match submitted {
             Ok(()) => Ok(Event::Sending(sent)),
             Err(WalletError::NoBatch) if plan.asked > 1 => Ok(Event::BatchRefused),
             Err(error @ (WalletError::Other(_) | WalletError::Malformed(_) | WalletError::Disconnected)) => {

@@ -32,7 +32,9 @@ pub(super) fn start(desk: Desk) -> impl IntoView {
 fn Review(desk: Desk) -> impl IntoView {
     let flow = desk.flow;
     let title = Memo::new(move |_| match flow.stage() {
-        Some(Stage::Sending(sent)) if sent.is_acknowledged() => "Waiting for the chain",
+        Some(Stage::Sending(sent)) if sent.is_acknowledged() || flow.doubt().is_some() => {
+            "Waiting for the chain"
+        }
         Some(Stage::Sending(_)) => "Confirm in your wallet",
         Some(Stage::Swapped { .. }) => "Swap complete",
         Some(Stage::Failed(_)) => "Swap not completed",

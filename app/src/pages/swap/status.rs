@@ -55,6 +55,11 @@ pub(super) fn Status(desk: Desk) -> impl IntoView {
             Stage::Review(None) | Stage::Preparing => return None,
             Stage::Review(Some(pause @ Pause::Wallet(_))) => (Tone::Note, pause.to_string(), None),
             Stage::Review(Some(pause)) => (Tone::Caution, pause.to_string(), None),
+            Stage::Sending(_) if let Some(doubt) = flow.doubt() => (
+                Tone::Caution,
+                format!("{doubt} Capo is watching for the swap. If your wallet shows none, stop waiting."),
+                None,
+            ),
             Stage::Sending(sent) => (Tone::Busy, waiting(&sent, flow.trouble.get()), sent.hash),
             Stage::Swapped { hash, .. } => (Tone::Good, "Your swap was mined.".into(), Some(hash)),
             Stage::Failed(failure @ Failure::Reverted(hash)) => {
@@ -99,6 +104,9 @@ fn waiting(sent: &Sent, trouble: Option<String>) -> String {
             "Another transaction from your account has been mined. If that one cancelled or \
                                    replaced this, stop waiting."
                 .into()
+        }
+        None if sent.is_known_only_to_wallet() => {
+            "Sent. Only your wallet can tell how a batch stands, so keep it connected, or connect it when you come back.".into()
         }
         None if sent.is_acknowledged() => {
             "Sent. You can leave this page: Capo picks it up when you come back.".into()

@@ -18,11 +18,9 @@ use crate::amount::{Amount, decimal_string, mul_div_down};
 pub struct Signing {
     pub plan: Plan,
     pub stage: Stage,
-    /// A prompt that ended in an error, and may have been sent all the same.
-    pub doubtful: Option<Sent>,
-    /// The wallet has turned down a batch.
-    one_by_one: bool,
-    /// Until the user confirms again, a swap that was found in storage prompts for nothing.
+    /// The error that the swap's prompt ended in. It may have been sent all the same, so it is still followed.
+    pub doubt: Option<String>,
+    /// A swap that was found in storage is followed, and never prompts: another tab may be doing that.
     resumed: bool,
 }
 
@@ -93,9 +91,13 @@ pub enum Failure {
     Dropped,
     #[error(
         "Capo did not see the swap mined by its deadline, and it cannot fill after that. \
-         If your wallet still lists it as pending, cancel it there."
+         Look at your wallet's activity before you swap again, and cancel it there if it is still pending."
     )]
     Expired,
+    #[error(
+        "The approval was mined, and this page has not sent the swap. Unless another tab did, get a new quote to go on."
+    )]
+    Interrupted,
     #[error(
         "Capo has stopped waiting, which cancels nothing: a transaction that was sent may still be mined. \
          Look at your wallet's activity before you swap again."
@@ -136,7 +138,7 @@ impl Signing {
     }
 
     pub fn resume(Flight { plan, sent }: Flight) -> Self {
-        Self { plan, stage: Stage::Sending(sent), doubtful: None, one_by_one: false, resumed: true }
+        Self { plan, stage: Stage::Sending(sent), doubt: None, resumed: true }
     }
 
     pub fn flight(&self) -> Option<Flight> {
@@ -146,25 +148,22 @@ impl Signing {
 
     /// Whether the event was one that this stage takes. Any other changes nothing.
     pub fn apply(&mut self, event: Event) -> bool {
-        let prompting = matches!(&self.stage, Stage::Sending(sent) if !sent.is_acknowledged());
+        let prompting = !self.resumed
+            && self.doubt.is_none()
+            && matches!(&self.stage, Stage::Sending(sent) if !sent.is_acknowledged());
         self.stage = match (&self.stage, event) {
-            (Stage::Review(_), Event::Confirmed) => {
-                self.resumed = false;
-                Stage::Preparing
-            }
+            (Stage::Review(_), Event::Confirmed) => Stage::Preparing,
             (Stage::Preparing, Event::Prepared { steps, can_batch }) => self.replan(steps, can_batch),
-            (Stage::Preparing | Stage::Sending(_), Event::Sending(sent)) => {
-                self.doubtful = None;
-                Stage::Sending(sent)
-            }
+            (Stage::Preparing | Stage::Sending(_), Event::Sending(sent)) => Stage::Sending(sent),
             (Stage::Preparing, Event::Paused(pause)) => Stage::Review(Some(pause)),
             (Stage::Sending(_), Event::Paused(pause)) if prompting => Stage::Review(Some(pause)),
-            (Stage::Sending(_), Event::BatchRefused) if prompting => {
-                self.one_by_one = true;
-                Stage::Preparing
+            (Stage::Sending(_), Event::BatchRefused) if prompting => Stage::Preparing,
+            (Stage::Sending(sent), Event::Doubted(message)) if prompting && self.plan.asks_for_swap() => {
+                self.doubt = Some(message);
+                Stage::Sending(sent.clone())
             }
-            (Stage::Sending(sent), Event::Doubted(message)) if prompting => {
-                self.doubtful = Some(sent.clone());
+            // An approval that is sent twice does no harm.
+            (Stage::Sending(_), Event::Doubted(message)) if prompting => {
                 Stage::Review(Some(Pause::Wallet(message)))
             }
             (Stage::Sending(_), Event::Ended(outcome)) => self.end(outcome),
@@ -176,14 +175,14 @@ impl Signing {
 
     fn review(offer: Offer, expected_out: U256) -> Self {
         let plan = Plan { todo: offer.steps.clone(), offer, expected_out, done: Vec::new(), asked: 0 };
-        Self { plan, stage: Stage::Review(None), doubtful: None, one_by_one: false, resumed: false }
+        Self { plan, stage: Stage::Review(None), doubt: None, resumed: false }
     }
 
     fn replan(&mut self, steps: Vec<Step>, can_batch: bool) -> Stage {
         let plan = &mut self.plan;
         let repeats = plan.repeats(&steps);
         plan.done.retain(|done| steps.iter().all(|step| step.kind != done.kind));
-        plan.asked = if can_batch && !self.one_by_one { steps.len() } else { 1 };
+        plan.asked = if can_batch { steps.len() } else { 1 };
         plan.todo = steps;
         if repeats { Stage::Review(Some(Pause::Lowered)) } else { Stage::Preparing }
     }
@@ -195,7 +194,7 @@ impl Signing {
                 self.plan.done.extend(self.plan.todo.drain(..asked));
                 return match (swapped, self.resumed) {
                     (true, _) => Stage::Swapped { hash, block },
-                    (false, true) => Stage::Review(None),
+                    (false, true) => Stage::Failed(Failure::Interrupted),
                     (false, false) => Stage::Preparing,
                 };
             }

@@ -53,10 +53,10 @@ fn a_lowered_approval_waits_for_the_user_and_can_then_be_given_again() {
 }
 
 #[test]
-fn a_refused_batch_goes_one_by_one() {
+fn a_refused_batch_is_prepared_again() {
     let signing = after(reviewing(), [Event::Confirmed, prepared(0, true), prompt()]);
     assert_eq!(signing.plan.prompt().len(), 2);
-    assert_eq!(after(signing, [Event::BatchRefused, prepared(0, true)]).plan.prompt().len(), 1);
+    assert_eq!(after(signing, [Event::BatchRefused, prepared(0, false)]).plan.prompt().len(), 1);
 }
 
 #[test]
@@ -64,7 +64,16 @@ fn a_stored_flight_keeps_its_format_and_prompts_for_nothing() {
     let signing = Signing::resume(stored());
     let written = serde_json::to_value(signing.flight()).unwrap();
     assert_eq!(written, STORED.parse::<serde_json::Value>().unwrap());
-    assert_eq!(after(signing, [MINED]).stage, Stage::Review(None));
+    assert_eq!(after(signing, [MINED]).stage, Stage::Failed(Failure::Interrupted));
+}
+
+#[test]
+fn a_swap_that_may_have_been_sent_is_followed_and_an_approval_is_not() {
+    let doubted = || Event::Doubted("timed out".into());
+    let mut swap = after(approved(), [prepared(1, false), prompt(), doubted()]);
+    assert!(swap.flight().is_some() && !swap.apply(Event::Confirmed));
+    let approval = after(reviewing(), [Event::Confirmed, prepared(0, false), prompt(), doubted()]);
+    assert!(matches!(approval.stage, Stage::Review(Some(Pause::Wallet(_)))));
 }
 
 fn any_event() -> impl Strategy<Value = Event> {
@@ -100,6 +109,7 @@ proptest! {
             prop_assert_eq!(&signing.plan.offer, &stored().plan.offer);
             prop_assert!(!(swap_sent && matches!(signing.stage, Stage::Review(_) | Stage::Preparing)));
             swap_sent |= signing.flight().is_some_and(|flight| flight.sent.is_acknowledged() && flight.plan.asks_for_swap());
+            swap_sent |= signing.doubt.is_some();
         }
     }
 }
