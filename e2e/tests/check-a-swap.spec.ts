@@ -57,7 +57,7 @@ test("the scan of a fresh swap widens once the next blocks exist", async ({ page
   await transaction.open(hash);
   await expect(transaction.fact("Sandwich scan")).toHaveText(`blocks ${block - 2} to ${block}`);
 
-  await page.unrouteAll();
+  await page.unrouteAll({ behavior: "wait" });
   await expect(transaction.fact("Sandwich scan")).toHaveText(`blocks ${block - 2} to ${block + 2}`);
 });
 

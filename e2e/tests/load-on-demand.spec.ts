@@ -63,7 +63,7 @@ test.describe("when a chunk does not arrive", () => {
     await page.goto(PAGE);
     await expect(page.getByRole("main").getByRole("alert")).toContainText("If Capo was updated");
 
-    await page.unrouteAll();
+    await page.unrouteAll({ behavior: "wait" });
     await page.getByRole("button", { name: "Reload the page" }).click();
     await expect(shell.heading).toBeVisible();
   });

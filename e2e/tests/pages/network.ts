@@ -34,7 +34,7 @@ export class Network {
   }
 
   async restore() {
-    await this.context.unrouteAll();
+    await this.context.unrouteAll({ behavior: "ignoreErrors" });
   }
 
   /** Makes requests wait. `step` lets through those that are waiting, and `release` all from then on. */
