@@ -109,14 +109,14 @@ fn native_figures(name: &str) -> Result<Value> {
 
 /// Runs one of the specs in `e2e/bench`, on a devnet with these switches at 50 ms a request.
 fn browser_figures(name: &str, switches: &[&str]) -> Result<Value> {
-    let (chromium, path) = (tools::chromium()?, target(&format!("bench-{name}.json")));
+    let (chromium, path) = (tools::chromium()?, target(format!("bench-{name}.json")));
     build::site_and_worker(Profile::Release)?;
     build::devnet()?;
     let devnet = Devnet::start_with(0, &[switches, &["--delay-ms=50"]].concat())?;
     playwright(
         &chromium,
         &devnet,
-        &["--config=bench".into(), format!("{name}.spec").into()],
+        &["--config=bench".into(), format!("{name}.spec")],
         &[("CAPO_FIGURES", &path)],
     )?;
     parse(fs::read_to_string(&path).doing("read the browser's figures")?)
