@@ -83,6 +83,15 @@ impl Reads<'_> {
         C::abi_decode_returns(&self.raw_untrusted(to, call.abi_encode().into())?).ok()
     }
 
+    /// Calls a token. The known ones are trusted, and so share one multicall.
+    pub(crate) fn call_token<C: SolCall>(&self, token: Address, call: &C) -> Option<C::Return> {
+        if self.network.known(token).is_some() {
+            self.call(token, call)
+        } else {
+            self.call_untrusted(token, call)
+        }
+    }
+
     pub fn raw_untrusted(&self, to: Address, data: Bytes) -> Option<Bytes> {
         self.get(Read::Call { to, data, trusted: false })
     }

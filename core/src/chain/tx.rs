@@ -6,7 +6,14 @@ use alloy::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::amount::decimal_string;
+use crate::{
+    amount::decimal_string,
+    token::{ETHER, erc20},
+};
+
+alloy::sol! {
+    function getEthBalance(address holder) returns (uint256);
+}
 
 /// Base's limit for one transaction.
 pub const GAS_CAP: u64 = 1 << 24;
@@ -27,6 +34,14 @@ impl Tx {
 
     pub fn raw(to: Address, data: impl Into<Bytes>) -> Self {
         Self { to: Some(to), value: U256::ZERO, data: data.into() }
+    }
+
+    /// Reads a balance of a token, or of ETH through Multicall3.
+    pub(crate) fn balance_of(multicall: Address, token: Address, holder: Address) -> Self {
+        match token {
+            ETHER => Self::call(multicall, &getEthBalanceCall { holder }),
+            _ => Self::call(token, &erc20::balanceOfCall { holder }),
+        }
     }
 
     pub fn paying(self, value: U256) -> Self {

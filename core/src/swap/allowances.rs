@@ -5,7 +5,6 @@
 use alloy::{
     primitives::{Address, U256},
     sol,
-    sol_types::SolCall,
 };
 
 use crate::{
@@ -133,7 +132,7 @@ impl Survey {
     }
 
     fn ask(&self, reads: &Reads<'_>, token: Address) -> Answers {
-        let direct = |holder, spender| ask_token(reads, token, &erc20::allowanceCall { holder, spender });
+        let direct = |holder, spender| reads.call_token(token, &erc20::allowanceCall { holder, spender });
         let is_permit2 =
             |spender: &Spender| self.spenders.iter().any(|other| other.through == Some(spender.address));
         let grant = |spender: &Spender| match spender.through {
@@ -149,7 +148,7 @@ impl Survey {
             }
         };
         let grants = self.spenders.iter().map(grant).collect();
-        Answers { grants, supply: ask_token(reads, token, &erc20::totalSupplyCall {}) }
+        Answers { grants, supply: reads.call_token(token, &erc20::totalSupplyCall {}) }
     }
 
     fn add(&mut self, token: Token, Answers { grants, supply }: Answers) {
@@ -174,15 +173,6 @@ impl Survey {
 
     fn skip(&mut self, address: Address, reason: String) {
         self.unread.push(Unread { address, reason });
-    }
-}
-
-/// The known tokens share one multicall.
-fn ask_token<C: SolCall>(reads: &Reads<'_>, token: Address, call: &C) -> Option<C::Return> {
-    if reads.network.known(token).is_some() {
-        reads.call(token, call)
-    } else {
-        reads.call_untrusted(token, call)
     }
 }
 

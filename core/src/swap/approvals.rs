@@ -1,21 +1,13 @@
 //! What a trader signs so that a router may take exactly one swap's input.
 
-use alloy::{
-    primitives::{Address, U256, aliases::U48},
-    sol,
-};
+use alloy::primitives::{Address, U256, aliases::U48};
 
-use super::{Step, StepKind};
+use super::{Step, StepKind, allowances::allowanceCall};
 use crate::{
     chain::{Reads, Tx},
     token::{ETHER, Token, erc20},
     venue::Venue,
 };
-
-sol! {
-    /// Permit2's.
-    function allowance(address owner, address token, address spender) returns (uint256 amount, uint256 expiration);
-}
 
 pub(super) struct Approvals<'a> {
     /// `None` for wrapping or unwrapping, which needs none.
@@ -66,8 +58,9 @@ impl Approvals<'_> {
         }
         if let Some(v4) = router.as_v4() {
             let permit = reads.call(v4.permit2, &allowanceCall { owner: trader, token, spender: v4.router });
-            let is_enough = permit
-                .is_some_and(|it| it.amount >= self.amount && it.expiration >= U256::from(self.deadline));
+            let is_enough = permit.is_some_and(|it| {
+                U256::from(it.amount) >= self.amount && it.expiration.to::<u64>() >= self.deadline
+            });
             kinds.extend((!is_enough).then_some(StepKind::Permit));
         }
         kinds

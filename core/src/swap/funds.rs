@@ -1,26 +1,17 @@
 //! What a wallet holds, and how much of it a swap can spend.
 
-use alloy::{
-    primitives::{Address, U256},
-    sol,
-};
+use alloy::primitives::{Address, U256};
 
 use super::{Fees, fees};
 use crate::{
     amount::Amount,
     chain::{ChainError, Host, Reads, Rpc, Tx},
-    network::Network,
-    token::{Asset, ETHER, erc20},
+    token::{Asset, ETHER},
 };
 
 /// More than the widest split is allowed, so that the rest of a wallet's ETH can always be swapped.
 const RESERVED_GAS: u64 = 2_000_000;
 const RESERVED_BYTES: usize = 8_000;
-
-sol! {
-    /// Multicall3's.
-    function getEthBalance(address holder) returns (uint256);
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Funds {
@@ -61,16 +52,8 @@ impl Funds {
     }
 }
 
-/// The call that reads a balance of a token or of ETH.
-pub(super) fn balance_call(network: &Network, token: Address, holder: Address) -> Tx {
-    match token {
-        ETHER => Tx::call(network.multicall, &getEthBalanceCall { holder }),
-        _ => Tx::call(token, &erc20::balanceOfCall { holder }),
-    }
-}
-
 pub(super) fn balance(reads: &Reads<'_>, token: Address, holder: Address) -> Option<U256> {
-    let Tx { to, data, .. } = balance_call(reads.network, token, holder);
+    let Tx { to, data, .. } = Tx::balance_of(reads.network.multicall, token, holder);
     let is_trusted = token == ETHER || reads.network.known(token).is_some();
     let output = if is_trusted { reads.raw(to?, data) } else { reads.raw_untrusted(to?, data) };
     output?.get(..32).map(U256::from_be_slice)

@@ -7,12 +7,12 @@ use super::{
     NotReady, Offer, Step, StepKind,
     approvals::Approvals,
     fees::{approval_gas_limit, l1_fee, swap_gas_limit},
-    funds::{balance, balance_call},
+    funds::balance,
     rehearsal::{AMPLE_GAS, Outcome, Script, around, rehearse, request},
 };
 use crate::{
     amount::Amount,
-    chain::{Chain, ChainError, Host, Reads, Rpc},
+    chain::{Chain, ChainError, Host, Reads, Rpc, Tx},
     text::revert,
     token::ETHER,
     venue,
@@ -76,7 +76,7 @@ async fn try_out<H: Host>(
         return estimate_first(chain, offer, steps).await;
     };
     let limits = EXTRA_GAS.map(|extra| limit.saturating_add(extra).min(AMPLE_GAS));
-    let bought = [balance_call(chain.network(), offer.token_out.address, offer.trader)];
+    let bought = [Tx::balance_of(chain.network().multicall, offer.token_out.address, offer.trader)];
     let script = |gas| Script {
         sender: offer.trader,
         txs: around(&bought, steps, gas),

@@ -10,7 +10,6 @@ use super::{
     candidate::{Candidate, Strand},
     fees::l1_fee,
     fill::{Bill, Failure, Fill, Need},
-    funds::balance_call,
     impact,
     minimum::{self, Limits},
     quoters,
@@ -155,8 +154,8 @@ impl<H: Host> Trial<'_, H> {
             Means::Lacking => return None,
         };
         let balances = [
-            balance_call(network, network.wrapped(token_in), self.trader),
-            balance_call(network, self.atlas.token_out.address, self.payee()),
+            Tx::balance_of(network.multicall, network.wrapped(token_in), self.trader),
+            Tx::balance_of(network.multicall, self.atlas.token_out.address, self.payee()),
         ];
         let txs = around(&balances, steps, AMPLE_GAS);
         let payee = Some(self.payee()).filter(|&payee| payee != self.trader);

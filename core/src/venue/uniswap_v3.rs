@@ -159,11 +159,7 @@ pub(super) fn tier_field(tier: Tier) -> U24 {
 pub(super) fn concentrated(reads: &Reads<'_>, pool: &Listing) -> Option<Curve> {
     let price = reads.call(pool.address, &slot0Call {});
     let liquidity = reads.call(pool.address, &liquidityCall {});
-    let holdings = erc20::balanceOfCall { holder: pool.address };
-    let balance = match reads.network.known(pool.base) {
-        Some(_) => reads.call(pool.base, &holdings),
-        None => reads.call_untrusted(pool.base, &holdings),
-    };
+    let balance = reads.call_token(pool.base, &erc20::balanceOfCall { holder: pool.address });
     Some(Curve::concentrated(
         price.filter(|price| !price.is_zero())?,
         liquidity?,

@@ -1,27 +1,18 @@
 //! Steps for the node to run, each in a block of its own, and the balances that they leave.
 
-use alloy::{
-    primitives::{Address, U64, U256},
-    sol,
-};
+use alloy::primitives::{Address, U64, U256};
 use serde_json::{Value, json};
 
 use super::super::{Action, Balance, Purpose, Step, context::Context, proof::Proof};
 use crate::{
     chain::{ChainError, Host, Simulated, Tx},
     sim::PACE_SECONDS,
-    token::{ETHER, erc20},
 };
 
 /// Nodes cap the gas of a whole simulation, at 50 million by default.
 const SEND_GAS: u64 = 2_000_000;
 const VIEW_GAS: u64 = 200_000;
 const MALFORMED: ChainError = ChainError::Malformed { method: "eth_simulateV1" };
-
-sol! {
-    /// Multicall3's.
-    function getEthBalance(address holder) returns (uint256);
-}
 
 /// A token, and one of its holders.
 pub(super) type Holding = (Address, Address);
@@ -80,11 +71,7 @@ impl Script {
             json!({ "from": from, "to": to, "value": value, "data": data, "gas": U64::from(gas) })
         };
         let view = |&(token, holder): &Holding| {
-            let tx = match token {
-                ETHER => Tx::call(multicall, &getEthBalanceCall { holder }),
-                _ => Tx::call(token, &erc20::balanceOfCall { holder }),
-            };
-            call(Address::ZERO, &tx, VIEW_GAS)
+            call(Address::ZERO, &Tx::balance_of(multicall, token, holder), VIEW_GAS)
         };
         let block = |step: &Step| {
             let time = U64::from(timestamp.saturating_add(step.after_seconds));
