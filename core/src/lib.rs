@@ -2,10 +2,12 @@
 //!
 //! Nothing here knows a runtime: callers bring a [`chain::Host`] for HTTP and time.
 
+pub mod advisor;
 pub mod amount;
 pub mod chain;
 pub mod edge;
 mod lean;
+pub mod model;
 pub mod network;
 pub mod notary;
 pub mod price;

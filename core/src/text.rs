@@ -37,6 +37,11 @@ pub fn percent(bps: u32) -> String {
     format!("{}%", Decimal::new(bps.into(), 2).normalize())
 }
 
+/// `-250` basis points as `-2.5%`, and `250` as `+2.5%`.
+pub fn signed_percent(bps: i64) -> String {
+    format!("{}{}%", if bps > 0 { "+" } else { "" }, Decimal::new(bps, 2).normalize())
+}
+
 /// A span of seconds in its largest whole unit, rounded to the nearest: `3 hours`.
 pub fn duration(seconds: u64) -> String {
     let (size, unit) = [(86_400, "day"), (3_600, "hour"), (60, "minute")]

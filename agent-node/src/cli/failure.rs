@@ -3,6 +3,7 @@
 use std::{io, path::PathBuf, process::ExitCode};
 
 use capo_core::{
+    advisor::AdvisorError,
     chain::ChainError,
     notary::{AttestError, FileError, HashError},
     price::PriceError,
@@ -36,6 +37,8 @@ pub(super) enum Failure {
     #[error(transparent)]
     Quote(#[from] QuoteError),
     #[error(transparent)]
+    Advisor(#[from] AdvisorError),
+    #[error(transparent)]
     Hash(#[from] HashError),
     #[error(transparent)]
     Key(#[from] KeyError),
@@ -60,6 +63,7 @@ impl Failure {
             Self::Slippage(_) | Self::Wallet(_) => true,
             Self::Hash(_) | Self::Key(_) | Self::File(_) | Self::Unreadable { .. } | Self::TwoFormats => true,
             Self::Attest(_) => false,
+            Self::Advisor(error) => error.is_bad_input(),
             Self::Quote(error) => error.is_bad_input(),
             Self::Chain(error) => error.is_bad_input(),
             Self::Unpriced(_) | Self::Client(_) | Self::Json(_) => false,

@@ -1,9 +1,11 @@
 //! The `capo` command.
 
+mod advisor;
 mod attest;
 mod failure;
 mod quote;
 mod render;
+mod sheet;
 mod verify;
 
 use std::{
@@ -13,6 +15,7 @@ use std::{
 };
 
 use capo_core::{
+    advisor::Explain,
     chain::Rpc,
     network::Network,
     price, report,
@@ -22,7 +25,7 @@ use capo_core::{
 use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
 
-use crate::{config, host::NativeHost};
+use crate::{config, desk::NativeDesk, host::NativeHost};
 use failure::Failure;
 
 /// A copilot for trading on Base. Read-only commands need no key and no configuration.
@@ -63,6 +66,8 @@ enum Command {
     Attest(attest::Arguments),
     /// Check a saved attestation's hash and signature, and recompute it from the chain
     Verify(verify::Arguments),
+    #[command(flatten)]
+    Advisor(advisor::Asked),
 }
 
 #[derive(Debug, Args)]
@@ -97,28 +102,32 @@ impl Cli {
         if !self.rpc_url.is_empty() {
             network.rpc_urls.clone_from(&self.rpc_url);
         }
-        let rpc = Rpc::new(NativeHost::new()?, &network)?;
+        let desk = NativeDesk::new(Rpc::new(NativeHost::new()?, &network)?);
+        let rpc = desk.rpc();
         match &self.command {
             Command::Vet { target, size } => {
                 let subject = Subject::parse(&target.token, &network)?;
                 let size = size.as_deref().map_or_else(|| Ok(Size::default()), str::parse)?;
                 let report =
-                    safety::vet(&rpc, subject, safety::Options { size, block: target.block }, |_| {}).await?;
+                    safety::vet(rpc, subject, safety::Options { size, block: target.block }, |_| {}).await?;
                 self.present(&report, render::vet)
             }
             Command::Price(target) => {
                 let report =
-                    price::price(&rpc, Subject::parse(&target.token, &network)?, target.block).await?;
+                    price::price(rpc, Subject::parse(&target.token, &network)?, target.block).await?;
                 self.present(&report, render::price)
             }
-            Command::Quote(arguments) => self.present(&arguments.answer(&rpc).await?, quote::render),
+            Command::Quote(arguments) => self.present(&arguments.answer(rpc).await?, quote::render),
             Command::Attest(arguments) => match (self.json, arguments.markdown) {
                 (true, true) => Err(Failure::TwoFormats),
-                (true, false) => Ok(attest::json(&arguments.answer(&rpc).await?)?),
-                (false, true) => Ok(report::markdown(&arguments.answer(&rpc).await?)),
-                (false, false) => Ok(attest::render(&arguments.answer(&rpc).await?)),
+                (true, false) => Ok(attest::json(&arguments.answer(rpc).await?)?),
+                (false, true) => Ok(report::markdown(&arguments.answer(rpc).await?)),
+                (false, false) => Ok(attest::render(&arguments.answer(rpc).await?)),
             },
-            Command::Verify(arguments) => self.present(&arguments.answer(&rpc).await?, verify::render),
+            Command::Verify(arguments) => self.present(&arguments.answer(rpc).await?, verify::render),
+            Command::Advisor(advisor::Asked(question)) => {
+                self.present(&question.answer(&desk).await?, |answer| sheet::render(&answer.sheet()))
+            }
         }
     }
 

@@ -1,6 +1,12 @@
 //! A `Decimal` with a power of ten beside it, so that no price or value is out of range.
 
-use std::{cmp::Ordering, fmt, ops::Mul, str::FromStr};
+use std::{
+    cmp::Ordering,
+    fmt,
+    iter::Sum,
+    ops::{Add, Mul},
+    str::FromStr,
+};
 
 use alloy::primitives::U256;
 use rust_decimal::{Decimal, RoundingStrategy, prelude::ToPrimitive};
@@ -57,6 +63,17 @@ impl Figure {
     /// `None` when dividing by zero.
     pub fn checked_div(self, divisor: Self) -> Option<Self> {
         Some(Self::scaled(self.mantissa.checked_div(divisor.mantissa)?, self.exponent - divisor.exponent))
+    }
+
+    pub fn abs_diff(self, other: Self) -> Self {
+        let (larger, smaller) = (self.max(other), self.min(other));
+        Self::scaled(larger.mantissa - smaller.beside(larger), larger.exponent)
+    }
+
+    /// Its mantissa, if it had the exponent of a `larger` figure.
+    fn beside(self, larger: Self) -> Decimal {
+        let shift = larger.exponent.abs_diff(self.exponent);
+        Decimal::try_new(1, shift).map_or(Decimal::ZERO, |factor| self.mantissa * factor)
     }
 
     /// In base units, rounded down; `None` if they do not fit.
@@ -123,6 +140,21 @@ impl Figure {
 impl From<u64> for Figure {
     fn from(value: u64) -> Self {
         Self::scaled(value.into(), 0)
+    }
+}
+
+impl Add for Figure {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let (larger, smaller) = (self.max(other), self.min(other));
+        Self::scaled(larger.mantissa + smaller.beside(larger), larger.exponent)
+    }
+}
+
+impl Sum for Figure {
+    fn sum<I: Iterator<Item = Self>>(figures: I) -> Self {
+        figures.fold(Self::ZERO, Add::add)
     }
 }
 

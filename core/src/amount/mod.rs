@@ -1,27 +1,32 @@
 //! Amounts of tokens, the figures derived from them, and amounts as people type them.
 
+mod change;
 mod figure;
+mod json;
 mod typed;
 
 use std::fmt;
 
 use alloy::primitives::{Address, U256, U512};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use change::Change;
 pub use figure::Figure;
+pub use json::{OptionalUnits, Units};
 pub use typed::{AmountError, Quantity, Unit};
 
 /// Basis points in a whole.
 pub const BPS: u32 = 10_000;
 
 /// A whole number of a token's base units.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Amount {
     /// The zero address stands for native ETH.
     pub token: Address,
     pub symbol: String,
     pub decimals: u8,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub units: U256,
 }
 
@@ -77,37 +82,6 @@ pub fn share_bps(part: U256, whole: U256) -> u32 {
 /// How far `actual` falls short of `expected`, to the nearest basis point.
 pub fn shortfall_bps(actual: U256, expected: U256) -> u32 {
     share_bps(expected.saturating_sub(actual), expected)
-}
-
-/// Serde for base units as decimal text, which JavaScript cannot round.
-pub mod decimal_string {
-    use alloy::primitives::U256;
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(units: &U256, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(units)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<U256, D::Error> {
-        U256::from_str_radix(&String::deserialize(deserializer)?, 10).map_err(D::Error::custom)
-    }
-
-    /// The same, with `null` for what is not known.
-    pub mod optional {
-        use alloy::primitives::U256;
-        use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-        #[derive(Serialize, Deserialize)]
-        struct Units(#[serde(with = "super")] U256);
-
-        pub fn serialize<S: Serializer>(units: &Option<U256>, serializer: S) -> Result<S::Ok, S::Error> {
-            units.map(Units).serialize(serializer)
-        }
-
-        pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<U256>, D::Error> {
-            Ok(Option::<Units>::deserialize(deserializer)?.map(|Units(units)| units))
-        }
-    }
 }
 
 #[cfg(test)]

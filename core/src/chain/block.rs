@@ -3,10 +3,11 @@
 //! Only the fields that Capo uses are read, so deposits and transaction types yet to come all decode.
 
 use alloy::primitives::{Address, B256, Bytes, U64, U256};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// The block that an answer was read at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct BlockRef {
     pub number: u64,
     pub hash: B256,

@@ -4,10 +4,11 @@ use alloy::{
     primitives::{Address, Bytes, U256},
     sol_types::SolCall,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    amount::decimal_string,
+    amount::Units,
     token::{ETHER, erc20},
 };
 
@@ -18,12 +19,13 @@ alloy::sol! {
 /// Base's limit for one transaction.
 pub const GAS_CAP: u64 = 1 << 24;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Tx {
     /// `None` deploys `data`.
     pub to: Option<Address>,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub value: U256,
+    #[schemars(with = "String")]
     pub data: Bytes,
 }
 

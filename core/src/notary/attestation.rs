@@ -4,10 +4,11 @@
 //! [`VERSION`].
 
 use alloy::primitives::{Address, B256, Bytes, U256};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    amount::{Figure, decimal_string},
+    amount::{Figure, OptionalUnits, Units},
     safety::Status,
     token::Token,
 };
@@ -15,7 +16,7 @@ use crate::{
 /// Of the form, and of the rules that fill it.
 pub const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Attestation {
     pub version: u32,
@@ -40,7 +41,7 @@ pub struct Attestation {
     pub signature: Option<Signature>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Pass,
@@ -59,7 +60,7 @@ impl Verdict {
 }
 
 /// A transaction, and its place in the chain.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Mined {
     pub hash: B256,
@@ -71,30 +72,30 @@ pub struct Mined {
     /// It need not be a trader.
     pub sender: Address,
     /// The ETH sent along. `None` if the endpoint served only the receipt.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub value: Option<U256>,
 }
 
 /// One trader's swap, end to end. Native ETH is the zero address.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Fill {
     pub trader: Address,
     pub token_in: Address,
     /// All that left the trader, fees included. `None` if the chain does not show it.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub amount_in: Option<U256>,
     pub token_out: Address,
     /// What reached the recipient. `None` if the chain does not show it.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub amount_out: Option<U256>,
     /// Usually the trader. `None` for ETH whose payee the chain does not show.
     pub recipient: Option<Address>,
     /// The nearest that the logs come to an amount that they do not show, such as the ETH that was wrapped.
     /// `None` where they do show it.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub seen_in: Option<U256>,
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub seen_out: Option<U256>,
     /// The hash of its ERC-4337 user operation.
     pub operation: Option<B256>,
@@ -107,7 +108,7 @@ pub struct Fill {
     pub oracle: Oracle,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Witness {
     TransferLogs,
@@ -117,7 +118,7 @@ pub enum Witness {
 }
 
 /// One exchange on a fill's way.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Hop {
     /// A pool, Uniswap V4's PoolManager, or any account that took one token and gave another.
@@ -127,19 +128,19 @@ pub struct Hop {
     pub has_event: bool,
     /// `None` for a token that no Transfer names, such as one that never left the PoolManager.
     pub token_in: Option<Address>,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub amount_in: U256,
     pub token_out: Option<Address>,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub amount_out: U256,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Difference {
     pub kind: DifferenceKind,
     pub token: Option<Address>,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub amount: U256,
     /// Of what passed that point.
     pub share_bps: u32,
@@ -147,7 +148,7 @@ pub struct Difference {
     pub account: Option<Address>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum DifferenceKind {
     Tax,
@@ -173,7 +174,7 @@ pub enum DifferenceKind {
 }
 
 /// A fill's rate against Chainlink, as of its block.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "status", rename_all = "camelCase")]
 pub enum Oracle {
     Scored(Score),
@@ -185,7 +186,7 @@ pub enum Oracle {
     Unread,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Score {
     /// Dollars for one whole token.
@@ -196,7 +197,7 @@ pub struct Score {
     pub feed_deviation_bps: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolStanding {
     pub pool: Address,
@@ -209,7 +210,7 @@ pub struct PoolStanding {
 }
 
 /// One actor traded ahead of the victim in the same pool and direction, and back again after it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Sandwich {
     pub pool: Address,
@@ -225,27 +226,27 @@ pub struct Sandwich {
     /// What the attacker started and ended with.
     pub token: Option<Address>,
     /// Before gas. `None` if it lost.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub gain: Option<U256>,
     /// How much less the pool paid the victim than it would have, where its reserves tell.
     pub loss_bps: Option<u32>,
 }
 
 /// A swap in another transaction, as the pool recorded it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Trade {
     pub transaction: B256,
     pub block_number: u64,
     pub index: u64,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub amount_in: U256,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub amount_out: U256,
 }
 
 /// How much was searched for a sandwich.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Scan {
     /// The blocks that were searched whole, in order.
@@ -254,7 +255,7 @@ pub struct Scan {
     pub partial: Option<(u64, u64)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Check {
     /// `witnesses`, `pools`, `rate` or `sandwich`.
     pub id: String,
@@ -265,18 +266,18 @@ pub struct Check {
 }
 
 /// What the sender paid for the whole transaction, in wei.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Cost {
     pub gas_used: Option<u64>,
     /// Gas used times its price.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub execution: Option<U256>,
     /// `None` if the receipt leaves it out, which does not make it zero.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub l1_fee: Option<U256>,
     /// `None` unless every part is known.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub total: Option<U256>,
     /// Dollars for one ETH, by Chainlink as of the block.
     pub ether_usd: Option<Figure>,
@@ -285,10 +286,11 @@ pub struct Cost {
 }
 
 /// An EIP-712 signature of the attestation's hash.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Signature {
     /// A claim, until [`super::verify`] has recovered it.
     pub signer: Address,
     /// `r`, `s` and `v`.
+    #[schemars(with = "String")]
     pub bytes: Bytes,
 }

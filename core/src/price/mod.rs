@@ -10,6 +10,7 @@ mod reading;
 
 use alloy::primitives::Address;
 use futures::join;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use market::{Leads, MEANINGFUL_DEPTH_USD, Market, ether_usd, markets};
@@ -56,7 +57,7 @@ pub enum Unpriced {
 }
 
 /// The answer of `capo price`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PriceReport {
     #[serde(flatten)]
@@ -84,11 +85,7 @@ pub async fn price<H: Host>(
     block: Option<u64>,
 ) -> Result<PriceReport, PriceError> {
     let chain = rpc.pin(block).await?;
-    let mut survey = chain.settle(|reads| Survey::read(reads, subject)).await??;
-    if survey.price.is_err() {
-        survey = survey.widen(&chain).await;
-    }
-    let Survey { found, price, .. } = survey;
+    let Survey { found, price, .. } = Survey::take(&chain, subject).await??;
     let via_pool = found.via_pool.map(|(pool, _)| pool.to_string());
     Ok(PriceReport {
         price: price?,
@@ -100,6 +97,17 @@ pub async fn price<H: Host>(
 }
 
 impl Survey {
+    /// Looks further afield only if that is needed for a price.
+    pub async fn take<H: Host>(
+        chain: &Chain<'_, H>,
+        subject: Subject,
+    ) -> Result<Result<Self, LookupError>, ChainError> {
+        Ok(match chain.settle(|reads| Self::read(reads, subject)).await? {
+            Ok(survey) if survey.price.is_err() => Ok(survey.widen(chain).await),
+            other => other,
+        })
+    }
+
     pub fn read(reads: &Reads<'_>, subject: Subject) -> Result<Self, LookupError> {
         let found = Found::look_up(reads, subject);
         if let Subject::Address(address) = subject

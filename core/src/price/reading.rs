@@ -1,11 +1,12 @@
 //! A price with its evidence.
 
 use alloy::primitives::{Address, B256};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::amount::Figure;
+use crate::{amount::Figure, text::short_address};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Price {
     /// Dollars for one whole token.
@@ -22,7 +23,7 @@ pub struct Price {
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     Stablecoin,
@@ -30,7 +31,7 @@ pub enum Source {
     Dex,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OracleReading {
     pub usd: Figure,
@@ -38,7 +39,7 @@ pub struct OracleReading {
     pub age_seconds: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DexReading {
     pub usd: Figure,
@@ -46,7 +47,7 @@ pub struct DexReading {
 }
 
 /// A pool, as a report shows it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolSummary {
     pub venue: String,
@@ -61,4 +62,17 @@ pub struct PoolSummary {
     pub fee_bps: u32,
     /// What the other side is worth: the most that sellers can take out.
     pub depth_usd: Option<Figure>,
+}
+
+impl OracleReading {
+    pub fn source(&self) -> String {
+        format!("Chainlink feed {}", short_address(self.feed))
+    }
+}
+
+impl PoolSummary {
+    pub fn source(&self) -> String {
+        let name = self.id.map_or_else(|| short_address(self.address), |id| format!("{id:#}"));
+        format!("{} pool {name}", self.venue)
+    }
 }

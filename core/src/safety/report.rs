@@ -1,6 +1,7 @@
 //! The answer of a token check, as the app shows it and `capo vet --json` prints it.
 
 use alloy::primitives::Address;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Controller, Size, Witness};
@@ -11,7 +12,7 @@ use crate::{
     token::Token,
 };
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// Until this is set, checks are still running and `verdict`, `score` and `headline` mean nothing.
@@ -41,7 +42,7 @@ pub struct Report {
     pub checks: Vec<Check>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// Nothing found at this block, size and pool. Never a promise.
@@ -69,7 +70,7 @@ impl Verdict {
 }
 
 /// A purchase, and the sale of all that it bought.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RoundTrip {
     pub pool: PoolSummary,
@@ -86,7 +87,7 @@ pub struct RoundTrip {
     pub price_impact_bps: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
     pub kind: FindingKind,
@@ -98,7 +99,7 @@ pub struct Finding {
     pub witness: Option<Witness>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FindingKind {
     CannotSell,
@@ -134,7 +135,7 @@ pub enum FindingKind {
 }
 
 /// The verdict that a finding calls for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Note,
@@ -144,7 +145,7 @@ pub enum Severity {
 }
 
 /// One question that was asked, with its answer and evidence.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Check {
     /// A stable name, such as `sell`.
     pub id: String,
@@ -155,7 +156,7 @@ pub struct Check {
     pub evidence: Vec<Evidence>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Pending,
@@ -166,7 +167,7 @@ pub enum Status {
 }
 
 /// A labelled fact. `value` may quote the token, so it is shown as text only.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
     pub label: String,
     pub value: String,

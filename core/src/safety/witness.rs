@@ -1,20 +1,22 @@
 //! The proof behind a finding: transactions that anyone can send again, and who can send them.
 
 use alloy::primitives::{Address, B256, Bytes, U256};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    amount::decimal_string,
+    amount::Units,
     chain::Tx,
     text::{duration, short_address},
 };
 
 /// "This account makes this call, and this is what happens."
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Witness {
     /// The decisive call: the last use of the power or, if no power is needed, the trade that goes wrong.
     pub caller: Address,
     pub to: Address,
+    #[schemars(with = "String")]
     pub calldata: Bytes,
     /// What follows from it, in a sentence.
     pub effect: String,
@@ -23,7 +25,7 @@ pub struct Witness {
     pub balances: Vec<Balance>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
     /// Seconds after the report's block. Base makes five blocks in each.
@@ -33,7 +35,7 @@ pub struct Step {
     pub action: Action,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Purpose {
     /// Gives ordinary wallets a position.
@@ -44,7 +46,7 @@ pub enum Purpose {
     Test,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Action {
     Send {
@@ -57,7 +59,7 @@ pub enum Action {
     /// Sets a new wallet's ETH.
     Fund {
         account: Address,
-        #[serde(with = "decimal_string")]
+        #[serde(with = "Units")]
         wei: U256,
     },
     /// Writes a balance directly, where no pool or holder can supply one.
@@ -67,16 +69,16 @@ pub enum Action {
 }
 
 /// What `holder` has of `token`, where the zero address is ETH.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Balance {
     pub token: Address,
     pub holder: Address,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub units: U256,
 }
 
 /// Who holds a power, followed to the end.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Controller {
     /// For `anyone`, a new wallet that stands for them.
     pub address: Address,
@@ -86,7 +88,7 @@ pub struct Controller {
     pub via: Vec<Address>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum ControllerKind {
     Anyone,

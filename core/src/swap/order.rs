@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use alloy::primitives::{Address, U256};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{QuoteError, atlas::Atlas};
@@ -30,7 +31,7 @@ pub struct Order {
 }
 
 /// How far below its quote a swap may fill, in basis points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Slippage(u32);
 

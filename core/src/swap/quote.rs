@@ -3,27 +3,28 @@
 use std::fmt;
 
 use alloy::primitives::{Address, B256, U256};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Slippage;
 use crate::{
-    amount::{Figure, decimal_string},
+    amount::{Figure, OptionalUnits, Units},
     chain::{BlockRef, Tx},
     token::Token,
 };
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Quote {
     pub token_in: Token,
     pub token_out: Token,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub amount_in: U256,
     /// What reaches the trader, after every fee and tax.
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub amount_out: U256,
     /// The swap reverts below this. It exceeds `amount_out` if the pools pay less than the oracle allows.
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub min_out: U256,
     #[serde(rename = "slippageBps")]
     pub slippage: Slippage,
@@ -55,16 +56,16 @@ pub struct Quote {
 }
 
 /// One path of a route, with its part of the input.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Leg {
     pub share_bps: u32,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub amount_in: U256,
     pub hops: Vec<RouteHop>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RouteHop {
     pub venue: String,
@@ -101,53 +102,53 @@ impl RouteHop {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Cost {
     pub gas: u64,
     /// `None` if the chain does not tell it.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub l1_fee: Option<U256>,
     /// Gas and the L1 fee together.
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub wei: U256,
     pub usd: Option<Figure>,
 }
 
 /// The quote against Chainlink, where both tokens have a healthy feed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OracleCheck {
     /// What the input is worth in `token_out`.
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub fair_out: U256,
     /// `fair_out` less pool fees, the feeds' deviation and the slippage. `min_out` is never lower.
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub floor: U256,
     /// How far `amount_out` lies above (positive) or below `fair_out`.
     pub deviation_bps: i64,
     pub feeds: Vec<Address>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Alternative {
     pub route: Vec<Leg>,
     /// `None` if the route failed when it was run.
-    #[serde(with = "decimal_string::optional")]
+    #[serde(with = "OptionalUnits")]
     pub amount_out: Option<U256>,
     pub gas: Option<u64>,
     /// Why it lost, in a few words.
     pub reason: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Warning {
     pub kind: WarningKind,
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum WarningKind {
     /// The pools pay less than the oracle's floor, so there is nothing to sign.
@@ -164,7 +165,7 @@ pub enum WarningKind {
 }
 
 /// A swap with its amounts fixed. Accepting a quote means keeping this, whatever later quotes say.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Offer {
     pub chain_id: u64,
@@ -172,9 +173,9 @@ pub struct Offer {
     pub trader: Address,
     pub token_in: Token,
     pub token_out: Token,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub amount_in: U256,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub min_out: U256,
     /// Unix seconds.
     pub deadline: u64,
@@ -184,17 +185,17 @@ pub struct Offer {
 }
 
 /// What a quote assumed for gas, in wei. Aero charges more of a swap that tips more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Fees {
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub max_fee_per_gas: U256,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub max_priority_fee_per_gas: U256,
 }
 
 /// One transaction to sign.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
     pub kind: StepKind,
@@ -206,7 +207,7 @@ pub struct Step {
     pub gas_limit: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum StepKind {
     /// Sets an allowance to zero, as some tokens want before another is set.

@@ -6,6 +6,7 @@ mod input;
 mod lookup;
 
 use alloy::primitives::{Address, U256};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use holders::holders;
@@ -20,7 +21,7 @@ use crate::amount::Amount;
 /// Native ETH, where a token's address is expected.
 pub const ETHER: Address = Address::ZERO;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Token {
     pub address: Address,
     /// Chosen by the token unless `known`, and cleaned for display.
@@ -34,6 +35,16 @@ pub struct Token {
 impl Token {
     pub fn ether() -> Self {
         Self { address: ETHER, symbol: "ETH".into(), name: "Ether".into(), decimals: 18, known: true }
+    }
+
+    /// `USDC (USD Coin)`
+    pub fn title(&self) -> String {
+        format!("{} ({})", self.symbol, self.name)
+    }
+
+    /// The text that the token itself chose.
+    pub fn own_words(&self) -> Vec<String> {
+        if self.known { Vec::new() } else { vec![self.name.clone(), self.symbol.clone()] }
     }
 
     pub fn amount(&self, units: U256) -> Amount {

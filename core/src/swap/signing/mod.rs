@@ -12,7 +12,7 @@ use alloy::primitives::{B256, U256};
 use serde::{Deserialize, Serialize};
 
 use super::{NotReady, Offer, Outcome, Quote, Sent, Step, StepKind};
-use crate::amount::{Amount, decimal_string, mul_div_down};
+use crate::amount::{Amount, Units, mul_div_down};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signing {
@@ -29,7 +29,7 @@ pub struct Signing {
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     pub offer: Offer,
-    #[serde(with = "decimal_string")]
+    #[serde(with = "Units")]
     pub expected_out: U256,
     pub done: Vec<Step>,
     pub todo: Vec<Step>,

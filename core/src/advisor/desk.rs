@@ -1,0 +1,20 @@
+//! What the Advisor needs from the front door that asks it.
+
+use super::AdvisorError;
+use crate::{
+    chain::{Host, Rpc},
+    safety::{Report, Size},
+    token::Subject,
+};
+
+pub trait Desk {
+    fn rpc(&self) -> &Rpc<impl Host>;
+
+    /// The finished token check. A page runs it in a Web Worker, so the Advisor does not call it itself.
+    fn vet(
+        &self,
+        subject: Subject,
+        size: Size,
+        block: Option<u64>,
+    ) -> impl Future<Output = Result<Report, AdvisorError>>;
+}

@@ -1,0 +1,99 @@
+//! The one list of the Advisor's tools. The CLI, the MCP server and the app derive from it.
+
+use schemars::{Schema, SchemaGenerator};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{AdvisorError, Desk, Explain, Sheet};
+
+/// A tool is a module with an `Input`, whose fields are text as people type it, and `answer(desk, &input)`.
+macro_rules! tools {
+    ($($kind:ident $name:literal => $module:ident -> $output:ty, $about:literal;)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind {
+            $($kind),+
+        }
+
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub enum Question {
+            $($kind(super::$module::Input)),+
+        }
+
+        #[derive(Clone, Debug, Serialize)]
+        #[serde(untagged)]
+        pub enum Answer {
+            $($kind(Box<$output>)),+
+        }
+
+        impl Kind {
+            pub const ALL: &[Self] = &[$(Self::$kind),+];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $name),+
+                }
+            }
+
+            pub fn about(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $about),+
+                }
+            }
+
+            pub fn input_schema(self, generator: SchemaGenerator) -> Schema {
+                match self {
+                    $(Self::$kind => generator.into_root_schema_for::<super::$module::Input>()),+
+                }
+            }
+
+            pub fn output_schema(self, generator: SchemaGenerator) -> Schema {
+                match self {
+                    $(Self::$kind => generator.into_root_schema_for::<$output>()),+
+                }
+            }
+
+            /// Reads an input that follows [`Self::input_schema`].
+            pub fn question(self, input: Value) -> serde_json::Result<Question> {
+                match self {
+                    $(Self::$kind => serde_json::from_value(input).map(Question::$kind)),+
+                }
+            }
+        }
+
+        impl Question {
+            pub fn kind(&self) -> Kind {
+                match self {
+                    $(Self::$kind(_) => Kind::$kind),+
+                }
+            }
+
+            pub async fn answer(&self, desk: &impl Desk) -> Result<Answer, AdvisorError> {
+                Ok(match self {
+                    $(Self::$kind(input) => Answer::$kind(Box::new(Box::pin(super::$module::answer(desk, input)).await?))),+
+                })
+            }
+        }
+
+        impl Explain for Answer {
+            fn sheet(&self) -> Sheet {
+                match self {
+                    $(Self::$kind(output) => output.sheet()),+
+                }
+            }
+        }
+    };
+}
+
+tools! {
+    Asset "asset" => asset -> super::asset::Profile,
+        "Show what a token is, its price, and how that price was verified";
+
+    TokenSafety "token-safety" => token_safety -> crate::safety::Report,
+        "Find out whether a token can be sold again, and who can stop that, by running its code";
+}
+
+impl Kind {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.name() == name)
+    }
+}
