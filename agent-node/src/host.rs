@@ -3,7 +3,9 @@
 use std::time::{Duration, SystemTime};
 
 use capo_core::chain::{Host, HttpReply, MAX_REPLY_BYTES, REQUEST_TIMEOUT, TransportError};
-use reqwest::{Client, header::CONTENT_TYPE};
+use reqwest::{Client, header::CONTENT_TYPE, redirect::Policy};
+
+const USER_AGENT: &str = concat!("capo/", env!("CARGO_PKG_VERSION"));
 
 #[derive(Clone, Debug)]
 pub struct NativeHost {
@@ -12,9 +14,13 @@ pub struct NativeHost {
 
 impl NativeHost {
     pub fn new() -> reqwest::Result<Self> {
-        let agent = concat!("capo/", env!("CARGO_PKG_VERSION"));
-        Ok(Self { client: Client::builder().timeout(REQUEST_TIMEOUT).user_agent(agent).build()? })
+        Ok(Self { client: Client::builder().timeout(REQUEST_TIMEOUT).user_agent(USER_AGENT).build()? })
     }
+}
+
+/// For requests with a key in a header, which a redirect would take to another host.
+pub(crate) fn keyed_client() -> reqwest::Result<Client> {
+    Client::builder().redirect(Policy::none()).user_agent(USER_AGENT).build()
 }
 
 impl Host for NativeHost {

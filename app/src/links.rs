@@ -3,17 +3,14 @@
 use std::fmt::Display;
 
 use alloy::primitives::B256;
+pub(crate) use capo_core::links::{SWAP, SwapQuery};
 use capo_core::{
+    links::with_query,
     network::{BASE_CHAIN_ID, base::EXPLORER_URL},
     token::Subject,
 };
-use leptos_router::{location::Url, params::ParamsMap};
+use leptos_router::params::ParamsMap;
 
-pub(crate) const SWAP: &str = "/swap";
-
-const FROM: &str = "from";
-const TO: &str = "to";
-const AMOUNT: &str = "amount";
 const SIZE: &str = "size";
 const BLOCK: &str = "block";
 
@@ -40,35 +37,6 @@ impl TokenQuery {
     pub(crate) fn after(&self, path: String) -> String {
         with_query(path, &[(SIZE, &self.size), (BLOCK, &self.block)])
     }
-}
-
-/// All that a link can ask of the swap page, as it was written.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct SwapQuery {
-    pub(crate) from: Option<String>,
-    pub(crate) to: Option<String>,
-    pub(crate) amount: Option<String>,
-}
-
-impl SwapQuery {
-    pub(crate) fn read(query: &ParamsMap) -> Self {
-        Self { from: query.get(FROM), to: query.get(TO), amount: query.get(AMOUNT) }
-    }
-
-    pub(crate) fn page(&self) -> String {
-        with_query(SWAP.into(), &[(FROM, &self.from), (TO, &self.to), (AMOUNT, &self.amount)])
-    }
-}
-
-fn with_query(mut path: String, parameters: &[(&str, &Option<String>)]) -> String {
-    let mut separator = '?';
-    for (name, value) in parameters {
-        if let Some(value) = value {
-            path += &format!("{separator}{name}={}", Url::escape(value));
-            separator = '&';
-        }
-    }
-    path
 }
 
 /// For the default size, at the latest block.

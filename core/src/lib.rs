@@ -7,6 +7,7 @@ pub mod amount;
 pub mod chain;
 pub mod edge;
 mod lean;
+pub mod links;
 pub mod model;
 pub mod network;
 pub mod notary;

@@ -7,6 +7,8 @@ use clap::{Arg, ArgAction, ArgMatches, Command, Error, FromArgMatches, Subcomman
 use schemars::SchemaGenerator;
 use serde_json::{Map, Value};
 
+use super::field::{Field, fields};
+
 #[derive(Debug)]
 pub(super) struct Asked(pub(super) Question);
 
@@ -45,22 +47,14 @@ impl FromArgMatches for Asked {
 }
 
 fn arguments(kind: Kind) -> Vec<Arg> {
-    let schema = kind.input_schema(SchemaGenerator::default()).to_value();
-    let required = schema["required"].as_array().cloned().unwrap_or_default();
-    let argument = |(index, (name, field)): (usize, (&String, &Value))| {
-        let is_required = required.contains(&name.as_str().into());
-        let argument = Arg::new(name)
+    let argument = |(index, Field { name, help, is_required, is_list }): (usize, Field)| {
+        let argument = Arg::new(&name)
             .value_name(name.to_uppercase())
-            .help(field["description"].as_str().unwrap_or_default().replace('\n', " "))
+            .help(help)
             .required(is_required)
             .allow_negative_numbers(true);
-        let is_positional = is_required || index == 0;
-        let argument = if is_positional { argument } else { argument.long(name) };
-        if field["type"] == "array" {
-            argument.action(ArgAction::Append).value_delimiter(',')
-        } else {
-            argument
-        }
+        let argument = if is_required || index == 0 { argument } else { argument.long(name) };
+        if is_list { argument.action(ArgAction::Append).value_delimiter(',') } else { argument }
     };
-    schema["properties"].as_object().into_iter().flatten().enumerate().map(argument).collect()
+    fields(&kind.input_schema(SchemaGenerator::default())).into_iter().enumerate().map(argument).collect()
 }

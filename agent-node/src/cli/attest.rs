@@ -13,6 +13,8 @@ use capo_core::{
     notary::{self, Attestation, Fill, Key, Verdict},
 };
 use clap::Args;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::{
     failure::Failure,
@@ -20,20 +22,24 @@ use super::{
 };
 use crate::host::NativeHost;
 
+pub(super) const ABOUT: &str = "Show what a transaction swapped, and whether that was fair";
 const KEY_VARIABLE: &str = "CAPO_NOTARY_KEY";
 /// Far more than a key with white space around it.
 const MAX_KEY_BYTES: u64 = 1_024;
 
-#[derive(Debug, Args)]
+#[derive(Debug, Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Arguments {
     /// A transaction's hash, or a link to it
     #[arg(value_name = "TX_HASH")]
     transaction: String,
     /// Print a report in Markdown
     #[arg(long)]
+    #[serde(skip)]
     pub(super) markdown: bool,
     /// Sign with the private key in this file, in place of any in CAPO_NOTARY_KEY
     #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
     key_file: Option<PathBuf>,
 }
 

@@ -13,7 +13,7 @@ use capo_core::{
 };
 use serde_json::{Value, json};
 
-use super::attest::KeyError;
+use super::{attest::KeyError, mcp::ServeError};
 use crate::config::ConfigError;
 
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +39,8 @@ pub(super) enum Failure {
     #[error(transparent)]
     Advisor(#[from] AdvisorError),
     #[error(transparent)]
+    Serve(#[from] ServeError),
+    #[error(transparent)]
     Hash(#[from] HashError),
     #[error(transparent)]
     Key(#[from] KeyError),
@@ -57,12 +59,12 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    fn is_bad_input(&self) -> bool {
+    pub(super) fn is_bad_input(&self) -> bool {
         match self {
             Self::Config(_) | Self::Input(_) | Self::Size(_) | Self::Lookup(_) => true,
             Self::Slippage(_) | Self::Wallet(_) => true,
             Self::Hash(_) | Self::Key(_) | Self::File(_) | Self::Unreadable { .. } | Self::TwoFormats => true,
-            Self::Attest(_) => false,
+            Self::Attest(_) | Self::Serve(_) => false,
             Self::Advisor(error) => error.is_bad_input(),
             Self::Quote(error) => error.is_bad_input(),
             Self::Chain(error) => error.is_bad_input(),

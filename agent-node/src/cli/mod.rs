@@ -3,10 +3,13 @@
 mod advisor;
 mod attest;
 mod failure;
+mod field;
+mod mcp;
 mod quote;
 mod render;
 mod sheet;
 mod verify;
+mod wording;
 
 use std::{
     io::{self, Write},
@@ -15,18 +18,20 @@ use std::{
 };
 
 use capo_core::{
-    advisor::Explain,
-    chain::Rpc,
+    chain::{Rpc, check_url},
     network::Network,
-    price, report,
+    price,
     safety::{self, Size},
     token::Subject,
 };
 use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
 
-use crate::{config, desk::NativeDesk, host::NativeHost};
+use crate::{config, desk::NativeDesk, host::NativeHost, model::NativeModel};
 use failure::Failure;
+
+/// Where `cargo xtask serve` puts it.
+const LOCAL_APP: &str = "http://127.0.0.1:8787";
 
 /// A copilot for trading on Base. Read-only commands need no key and no configuration.
 #[derive(Debug, Parser)]
@@ -46,6 +51,12 @@ pub struct Cli {
     /// Print the answer as JSON
     #[arg(long, global = true)]
     json: bool,
+    /// Use no language model, even if a key for one is set
+    #[arg(long, global = true)]
+    no_model: bool,
+    /// Where Capo's app is served, for links to it
+    #[arg(long, value_name = "URL", global = true, env = "CAPO_APP_URL", default_value = LOCAL_APP, value_parser = app_url)]
+    app_url: String,
 }
 
 #[derive(Debug, Subcommand)]
@@ -60,14 +71,16 @@ enum Command {
     },
     /// Show what a token is worth in dollars, and whether that is verified
     Price(Target),
-    /// Find the best way to swap, and what it would really give
+    #[command(about = quote::ABOUT)]
     Quote(quote::Arguments),
-    /// Show what a transaction swapped, and whether that was fair
+    #[command(about = attest::ABOUT)]
     Attest(attest::Arguments),
     /// Check a saved attestation's hash and signature, and recompute it from the chain
     Verify(verify::Arguments),
     #[command(flatten)]
     Advisor(advisor::Asked),
+    /// Serve these tools to an assistant, over MCP on standard input and output
+    Mcp,
 }
 
 #[derive(Debug, Args)]
@@ -83,12 +96,13 @@ impl Cli {
     pub async fn run(self) -> ExitCode {
         // A reader that closed the pipe has had all it wanted, so errors in writing are dropped.
         match self.answer().await {
+            Ok(answer) if answer.is_empty() => ExitCode::SUCCESS,
             Ok(answer) => {
                 let _ = writeln!(anstream::stdout(), "{answer}");
                 ExitCode::SUCCESS
             }
             Err(failure) => {
-                if self.json {
+                if self.json && !matches!(self.command, Command::Mcp) {
                     let _ = writeln!(io::stdout(), "{}", failure.to_json());
                 }
                 let _ = writeln!(io::stderr(), "capo: {failure}");
@@ -121,17 +135,29 @@ impl Cli {
             Command::Attest(arguments) => match (self.json, arguments.markdown) {
                 (true, true) => Err(Failure::TwoFormats),
                 (true, false) => Ok(attest::json(&arguments.answer(rpc).await?)?),
-                (false, true) => Ok(report::markdown(&arguments.answer(rpc).await?)),
+                (false, true) => Ok(wording::scribe(&arguments.answer(rpc).await?, self.model()).await),
                 (false, false) => Ok(attest::render(&arguments.answer(rpc).await?)),
             },
             Command::Verify(arguments) => self.present(&arguments.answer(rpc).await?, verify::render),
-            Command::Advisor(advisor::Asked(question)) => {
-                self.present(&question.answer(&desk).await?, |answer| sheet::render(&answer.sheet()))
-            }
+            Command::Advisor(advisor::Asked(question)) => self.present(
+                &wording::advisory(question.advise(&desk).await?, self.model()).await,
+                sheet::advisory,
+            ),
+            Command::Mcp => Ok(mcp::serve(desk, self.app_url.clone()).await.map(|()| String::new())?),
         }
+    }
+
+    fn model(&self) -> Option<NativeModel> {
+        let model = if self.no_model { Ok(None) } else { NativeModel::from_environment() };
+        model.unwrap_or_else(|error| wording::fall_back(&error))
     }
 
     fn present<T: Serialize>(&self, answer: &T, render: fn(&T) -> String) -> Result<String, Failure> {
         Ok(if self.json { serde_json::to_string_pretty(answer)? } else { render(answer) })
     }
+}
+
+fn app_url(typed: &str) -> Result<String, &'static str> {
+    let url = check_url(typed).map_err(|_| "give a URL that starts with https:// or http://")?;
+    Ok(url.trim_end_matches('/').to_owned())
 }

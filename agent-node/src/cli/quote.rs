@@ -8,15 +8,20 @@ use capo_core::{
     token::{self, Asset},
 };
 use clap::Args;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::{
     failure::Failure,
     render::{BOLD, DIM, YELLOW, paint, provenance, titled, valued},
 };
 
-#[derive(Debug, Args)]
+pub(super) const ABOUT: &str = "Find the best way to swap, and what it would really give";
+
+#[derive(Debug, Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Arguments {
-    /// How much to sell, such as 0.5 or '$50'
+    /// How much to sell, in whole tokens or in dollars, such as 0.5 or '$50'
     #[arg(allow_hyphen_values = true)]
     amount: String,
     /// The token to sell: ETH, a known symbol, an address or a link
@@ -26,7 +31,7 @@ pub(super) struct Arguments {
     /// Run the swap from this wallet, with its balance and its approvals
     #[arg(long, value_name = "ADDRESS")]
     trader: Option<String>,
-    /// How far below the quote the swap may fill [default: 0.5]
+    /// How far below the quote the swap may fill, in percent [default: 0.5]
     #[arg(long, value_name = "PERCENT", allow_hyphen_values = true)]
     slippage: Option<String>,
 }

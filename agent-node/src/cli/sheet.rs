@@ -1,11 +1,19 @@
 //! An answer of the Advisor, laid out for a terminal.
 
 use capo_core::{
-    advisor::{Fact, Section, Sheet, Stance},
+    advisor::{Advisory, Author, Explain, Fact, Section, Sheet, Stance},
     safety::Status,
 };
 
 use super::render::{BOLD, DIM, GREEN, RED, YELLOW, paint, provenance, status, titled};
+
+pub(super) fn advisory(advisory: &Advisory) -> String {
+    let mut sheet = advisory.sheet();
+    if advisory.summary_by == Author::Model {
+        sheet.summary += &paint(DIM, " (Worded by a model.)");
+    }
+    render(&sheet)
+}
 
 pub(super) fn render(sheet: &Sheet) -> String {
     let answer = sheet.stance.map(stance).into_iter().chain([sheet.summary.clone()]);

@@ -18,7 +18,13 @@ impl Output {
 }
 
 pub(crate) async fn capo(rpc_url: &str, arguments: &[&str]) -> Output {
+    capo_with(&[], rpc_url, arguments).await
+}
+
+/// It sees no other variables, so no key of the developer's is ever used.
+pub(crate) async fn capo_with(variables: &[(&str, &str)], rpc_url: &str, arguments: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_capo"));
+    command.env_clear().envs(variables.iter().copied());
     let output = command.args(arguments).args(["--rpc-url", rpc_url]).output().await.unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Output { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod advisor;
 mod allowances;
 mod b20;
 mod blocks;

@@ -1,6 +1,8 @@
 //! What the Advisor needs from the front door that asks it.
 
-use super::AdvisorError;
+use alloy::primitives::Address;
+
+use super::{AdvisorError, research::Opinion};
 use crate::{
     chain::{Host, Rpc},
     safety::{Report, Size},
@@ -17,4 +19,9 @@ pub trait Desk {
         size: Size,
         block: Option<u64>,
     ) -> impl Future<Output = Result<Report, AdvisorError>>;
+
+    /// CoinGecko's price or why it gave none, if this desk is set up to ask it.
+    fn coingecko(&self, _token: Address) -> impl Future<Output = Option<Result<Opinion, String>>> {
+        async { None }
+    }
 }

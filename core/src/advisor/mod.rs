@@ -1,12 +1,16 @@
 //! The Advisor: verified research, as eight tools that every front door derives from one list.
 
+mod advisory;
 pub mod asset;
 mod desk;
 mod error;
+pub mod research;
 mod sheet;
 pub mod token_safety;
 mod tools;
+pub mod trade_safety;
 
+pub use advisory::{Advisory, Author};
 pub use desk::Desk;
 pub use error::AdvisorError;
 pub(crate) use error::argument;

@@ -4,7 +4,7 @@ use schemars::{Schema, SchemaGenerator};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{AdvisorError, Desk, Explain, Sheet};
+use super::{AdvisorError, Advisory, Desk, Explain, Sheet};
 
 /// A tool is a module with an `Input`, whose fields are text as people type it, and `answer(desk, &input)`.
 macro_rules! tools {
@@ -48,7 +48,7 @@ macro_rules! tools {
 
             pub fn output_schema(self, generator: SchemaGenerator) -> Schema {
                 match self {
-                    $(Self::$kind => generator.into_root_schema_for::<$output>()),+
+                    $(Self::$kind => generator.into_root_schema_for::<Advisory<$output>>()),+
                 }
             }
 
@@ -87,6 +87,12 @@ macro_rules! tools {
 tools! {
     Asset "asset" => asset -> super::asset::Profile,
         "Show what a token is, its price, and how that price was verified";
+
+    Research "research" => research -> super::research::Research,
+        "Show a token's price, the oracle against its pools, their depth, and the price impact at several sizes";
+
+    Safety "safety" => trade_safety -> super::trade_safety::Soundness,
+        "Say go or no-go to a trade right now, from the sequencer, the feeds, divergence, impact, gas and the token check";
 
     TokenSafety "token-safety" => token_safety -> crate::safety::Report,
         "Find out whether a token can be sold again, and who can stop that, by running its code";

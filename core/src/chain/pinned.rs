@@ -69,7 +69,18 @@ impl<H: Host> Rpc<H> {
     }
 }
 
-impl<H: Host> Chain<'_, H> {
+/// The copy starts with all that has been read so far.
+impl<H: Host> Clone for Chain<'_, H> {
+    fn clone(&self) -> Self {
+        Self { header: self.header.clone(), memo: self.memo().clone().into(), ..*self }
+    }
+}
+
+impl<'a, H: Host> Chain<'a, H> {
+    pub(crate) fn rpc(&self) -> &'a Rpc<H> {
+        self.rpc
+    }
+
     pub fn id(&self) -> u64 {
         self.id
     }

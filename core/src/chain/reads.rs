@@ -45,7 +45,7 @@ enum Read {
 }
 
 /// What has been read at the pinned block. A call that failed is `None`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Memo(BTreeMap<Read, Option<Bytes>>);
 
 /// The reads that a run lacked.
@@ -142,7 +142,7 @@ impl<H: Host> Chain<'_, H> {
         (job(&reads), Missing(reads.missing.into_inner()))
     }
 
-    fn memo(&self) -> MutexGuard<'_, Memo> {
+    pub(super) fn memo(&self) -> MutexGuard<'_, Memo> {
         self.memo.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

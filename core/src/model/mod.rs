@@ -1,6 +1,14 @@
 //! The optional language model. It words answers and reads requests, and nothing that it says is taken on trust.
 
+mod clause;
+mod guard;
+mod mask;
+mod prose;
+
 use std::time::Duration;
+
+pub use guard::Contradiction;
+pub use prose::{Unworded, word};
 
 /// How long a front door waits for a model's whole reply.
 pub const MODEL_TIMEOUT: Duration = Duration::from_secs(15);

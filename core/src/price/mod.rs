@@ -4,7 +4,7 @@
 
 mod counterparts;
 mod market;
-mod oracle;
+pub(crate) mod oracle;
 mod parity;
 mod reading;
 
@@ -144,6 +144,15 @@ impl Survey {
 }
 
 impl Leads {
+    /// Leads to pools that have already been found.
+    pub fn of(markets: &[Market]) -> Self {
+        let unlisted = markets.iter().filter(|market| !market.base.known);
+        Self {
+            bases: unlisted.map(|market| market.base.address).collect(),
+            keys: markets.iter().filter_map(|market| market.pool.key()).collect(),
+        }
+    }
+
     /// Also tells from which block on V4 pools were sought, or why they could not be.
     pub async fn from_logs<H: Host>(chain: &Chain<'_, H>, token: Address) -> (Self, Result<u64, ChainError>) {
         let (created, bases) = join!(Created::search(chain, token), counterparts::search(chain, token));

@@ -35,9 +35,9 @@ pub enum Doubt {
 }
 
 /// The dollar price of a known token, from its feed.
-pub(super) fn read(reads: &Reads<'_>, token: Address) -> Result<OracleReading, Doubt> {
+pub(crate) fn read(reads: &Reads<'_>, token: Address) -> Result<OracleReading, Doubt> {
     let feed = reads.network.known(token).and_then(|known| known.feed).ok_or(Doubt::NoFeed)?;
-    let gate = sequencer(reads);
+    let gate = uptime(reads);
     let ether = (feed.in_eth && token != reads.network.weth).then(|| read(reads, reads.network.weth));
     let mut reading = latest(reads, feed)?;
     gate?;
@@ -70,18 +70,20 @@ fn latest(reads: &Reads<'_>, feed: Feed) -> Result<OracleReading, Doubt> {
     })
 }
 
-/// The uptime feed has no heartbeat. A halted chain cannot update it, so the head's age counts too.
-fn sequencer(reads: &Reads<'_>) -> Result<(), Doubt> {
+/// How long the sequencer has been up, or `None` on a chain without its feed.
+///
+/// That feed has no heartbeat. A halted chain cannot update it, so the head's age counts too.
+pub(crate) fn uptime(reads: &Reads<'_>) -> Result<Option<u64>, Doubt> {
     if let Some(age) = reads.head_age.filter(|&age| age > MAX_HEAD_AGE_SECONDS) {
         return Err(Doubt::Stalled(age));
     }
     let Some(status) = reads.call(reads.network.sequencer_feed, &latestRoundDataCall {}) else {
-        return Ok(());
+        return Ok(None);
     };
     match age(reads, status.startedAt) {
         _ if !status.answer.is_zero() => Err(Doubt::SequencerDown),
         up_for @ ..SEQUENCER_GRACE_SECONDS => Err(Doubt::SequencerRecovering(up_for)),
-        _ => Ok(()),
+        up_for => Ok(Some(up_for)),
     }
 }
 

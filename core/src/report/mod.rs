@@ -1,6 +1,7 @@
-//! Scribe: an attestation as a short report in Markdown, from a fixed template.
+//! Scribe: an attestation as a short report in Markdown, from a fixed template. A model may word its opening.
 
 mod escape;
+mod sheet;
 
 use alloy::primitives::B256;
 
@@ -13,8 +14,17 @@ use escape::escape;
 
 /// Each claim cites the transaction or the block that shows it.
 pub fn markdown(attestation: &Attestation) -> String {
+    report(attestation, &escape(&attestation.headline))
+}
+
+/// The same, with `prose` from [`crate::model::word`] in place of the headline.
+pub fn worded_markdown(attestation: &Attestation, prose: &str) -> String {
+    report(attestation, &format!("{} *(Worded by a model.)*", escape(prose)))
+}
+
+fn report(attestation: &Attestation, lead: &str) -> String {
     let scribe = Scribe(attestation);
-    let mut sections = vec![scribe.opening()];
+    let mut sections = vec![scribe.opening(lead)];
     sections.extend(attestation.fills.iter().enumerate().map(|(index, fill)| scribe.fill(index, fill)));
     sections.extend([scribe.checks(), scribe.cost(), scribe.record()]);
     sections.retain(|section| !section.is_empty());
@@ -24,13 +34,12 @@ pub fn markdown(attestation: &Attestation) -> String {
 struct Scribe<'a>(&'a Attestation);
 
 impl Scribe<'_> {
-    fn opening(&self) -> String {
-        let Attestation { verdict, headline, chain_id, .. } = self.0;
+    fn opening(&self, lead: &str) -> String {
+        let Attestation { verdict, chain_id, .. } = self.0;
         let (transaction, block, chain) = (self.own_transaction(), self.own_block(), chain_name(*chain_id));
         format!(
-            "# Swap report: {}\n\n{}\n\nRead from {transaction}, in {block} of {chain}.",
-            verdict.label(),
-            escape(headline)
+            "# Swap report: {}\n\n{lead}\n\nRead from {transaction}, in {block} of {chain}.",
+            verdict.label()
         )
     }
 

@@ -42,9 +42,13 @@ impl QuoteError {
     pub fn is_bad_input(&self) -> bool {
         match self {
             Self::Chain(error) => error.is_bad_input(),
-            Self::NoPool(_) | Self::NoRoute { .. } | Self::NoFill(_) | Self::Fails(_) => false,
-            _ => true,
+            _ => !self.is_for_want_of_a_route(),
         }
+    }
+
+    /// Whether the chain answered, and its answer is that no swap works.
+    pub(crate) fn is_for_want_of_a_route(&self) -> bool {
+        matches!(self, Self::NoPool(_) | Self::NoRoute { .. } | Self::NoFill(_) | Self::Fails(_))
     }
 }
 

@@ -25,7 +25,17 @@ sol! {
 impl Fees {
     /// Pins the latest block, and reads the fees with it.
     pub(super) async fn at_latest<H: Host>(rpc: &Rpc<H>) -> Result<(Chain<'_, H>, Self), ChainError> {
-        let (chain, tip) = join!(rpc.pin(None), rpc.request::<U256>("eth_maxPriorityFeePerGas", json!([])));
+        Self::pin(rpc, None).await
+    }
+
+    /// The same, unless a block is `pinned` already.
+    pub(super) async fn pin<'a, H: Host>(
+        rpc: &'a Rpc<H>,
+        pinned: Option<&Chain<'a, H>>,
+    ) -> Result<(Chain<'a, H>, Self), ChainError> {
+        let pinning =
+            async { if let Some(chain) = pinned { Ok(chain.clone()) } else { rpc.pin(None).await } };
+        let (chain, tip) = join!(pinning, rpc.request::<U256>("eth_maxPriorityFeePerGas", json!([])));
         let (chain, tip) = (chain?, tip.unwrap_or(U256::from(USUAL_TIP)));
         let margin = U256::from(chain.header().base_fee_per_gas) * U256::from(BASE_FEE_MARGIN);
         Ok((chain, Self { max_fee_per_gas: margin.saturating_add(tip), max_priority_fee_per_gas: tip }))

@@ -58,6 +58,14 @@ impl Purchase {
     pub fn size(self) -> Size {
         self.usd.map_or_else(Size::default, Size::Usd)
     }
+
+    /// What one finished check means for it.
+    pub fn passage(self, verdict: Verdict) -> Passage {
+        let mut gate = Gate::default();
+        gate.begin(self);
+        gate.finish(verdict);
+        gate.passage(Some(self))
+    }
 }
 
 impl Passage {

@@ -11,6 +11,7 @@ mod fill;
 mod funds;
 mod gate;
 mod impact;
+mod ladder;
 mod lanes;
 mod ledger;
 mod minimum;
@@ -32,6 +33,7 @@ mod warnings;
 pub use error::{NotReady, QuoteError};
 pub use funds::Funds;
 pub use gate::{Gate, Passage, Purchase};
+pub(crate) use ladder::{Ladder, Rung};
 pub use order::{Order, Slippage, SlippageError};
 pub use pending::{Outcome, Sent};
 pub use prepare::prepare;
@@ -39,3 +41,4 @@ pub use quote::{
     Alternative, Cost, Fees, Leg, Offer, OracleCheck, Quote, RouteHop, Step, StepKind, Warning, WarningKind,
 };
 pub use quoter::Quoter;
+pub(crate) use warnings::HIGH_IMPACT_BPS;

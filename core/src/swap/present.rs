@@ -8,11 +8,12 @@ use super::{
     fill::Fill,
     funds::balance,
     minimum,
+    quote::fee_bps,
     trial::{Trial, Tried},
     warnings::warnings,
 };
 use crate::{
-    amount::{Amount, BPS, Figure, share_bps, shortfall_bps},
+    amount::{Amount, Figure, share_bps, shortfall_bps},
     chain::{Host, Reads},
     price::{Doubt, Parity, verified_usd},
     text::short_address,
@@ -166,11 +167,4 @@ impl<H: Host> Presenter<'_, H> {
         let symbol = listed.or_else(|| Some(&read.find(|token| token.address == address)?.symbol));
         symbol.cloned().unwrap_or_else(|| short_address(address))
     }
-}
-
-/// The pools' fees along a route, as a share of the whole input, rounded up.
-fn fee_bps(legs: &[Leg]) -> u32 {
-    let ppm = |leg: &Leg| leg.hops.iter().filter_map(|hop| hop.fee_ppm).map(u64::from).sum::<u64>();
-    let weighted: u64 = legs.iter().map(|leg| ppm(leg) * u64::from(leg.share_bps)).sum();
-    weighted.div_ceil(100 * u64::from(BPS)).try_into().unwrap_or(u32::MAX)
 }

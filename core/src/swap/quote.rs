@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Slippage;
 use crate::{
-    amount::{Figure, OptionalUnits, Units},
+    amount::{BPS, Figure, OptionalUnits, Units},
     chain::{BlockRef, Tx},
     token::Token,
 };
@@ -53,6 +53,24 @@ pub struct Quote {
     pub offer: Option<Offer>,
     pub chain_id: u64,
     pub block: BlockRef,
+}
+
+impl Quote {
+    /// How much more (positive) or less than Chainlink's rate the pools would pay, with no fee, tax or impact.
+    pub(crate) fn divergence_bps(&self) -> Option<i64> {
+        let mut fair = Figure::from_units(self.oracle.as_ref()?.fair_out, 0);
+        for lost in [fee_bps(&self.route), self.tax_bps.unwrap_or_default(), self.price_impact_bps?] {
+            fair = fair * Figure::from_units(U256::from(BPS.saturating_sub(lost)), 4);
+        }
+        Figure::from_units(self.amount_out, 0).deviation_bps(fair)
+    }
+}
+
+/// The pools' fees along a route, as a share of the whole input, rounded up.
+pub(super) fn fee_bps(legs: &[Leg]) -> u32 {
+    let ppm = |leg: &Leg| leg.hops.iter().filter_map(|hop| hop.fee_ppm).map(u64::from).sum::<u64>();
+    let weighted: u64 = legs.iter().map(|leg| ppm(leg) * u64::from(leg.share_bps)).sum();
+    weighted.div_ceil(100 * u64::from(BPS)).try_into().unwrap_or(u32::MAX)
 }
 
 /// One path of a route, with its part of the input.

@@ -29,11 +29,25 @@ pub struct Quoter {
 
 impl Quoter {
     pub async fn quote<H: Host>(&mut self, rpc: &Rpc<H>, order: &Order) -> Result<Quote, QuoteError> {
+        self.find(rpc, None, order).await
+    }
+
+    /// A quote at a block that other answers share.
+    pub(crate) async fn quote_at<H: Host>(chain: &Chain<'_, H>, order: &Order) -> Result<Quote, QuoteError> {
+        Self::default().find(chain.rpc(), Some(chain), order).await
+    }
+
+    async fn find<'a, H: Host>(
+        &mut self,
+        rpc: &'a Rpc<H>,
+        pinned: Option<&Chain<'a, H>>,
+        order: &Order,
+    ) -> Result<Quote, QuoteError> {
         let is_fresh =
             |memory: &Memory| memory.pair == [order.from, order.to] && rpc.now() < memory.since + MEMORY;
         let (chain, memory, sounding) = match self.memory.clone().filter(is_fresh) {
             Some(memory) => refresh(rpc, order, memory).await?,
-            None => explore(rpc, order, Leads::default()).await?,
+            None => explore(rpc, pinned, order, Leads::default()).await?,
         };
         let memory = self.memory.insert(memory);
         let quote = decide(&chain, order, memory, sounding).await;
@@ -51,7 +65,7 @@ impl Quoter {
         if leads.bases.is_empty() && leads.keys.is_empty() {
             return quote;
         }
-        let (chain, wider, sounding) = explore(rpc, order, leads).await?;
+        let (chain, wider, sounding) = explore(rpc, pinned, order, leads).await?;
         *memory = Memory { widened: true, ..wider };
         decide(&chain, order, memory, sounding).await
     }

@@ -22,7 +22,7 @@ use crate::{
     token::{Asset, ETHER},
 };
 
-const MAX_EXPLORING_ROUNDS: usize = 12;
+pub(super) const MAX_EXPLORING_ROUNDS: usize = 12;
 
 /// What a refresh need not ask again.
 #[derive(Clone, Debug)]
@@ -50,12 +50,13 @@ pub(super) struct Sounding {
 
 pub(super) async fn explore<'a, H: Host>(
     rpc: &'a Rpc<H>,
+    pinned: Option<&Chain<'a, H>>,
     order: &Order,
     leads: Leads,
 ) -> Result<(Chain<'a, H>, Memory, Sounding), QuoteError> {
     let (scout, pair) = (rpc.scout(), [order.from, order.to]);
     let mut explorer = Explorer::new(rpc.scout(), pair, leads);
-    let (pinned, stepped, ()) = join!(Fees::at_latest(rpc), explorer.step(), try_simulating(&scout));
+    let (pinned, stepped, ()) = join!(Fees::pin(rpc, pinned), explorer.step(), try_simulating(&scout));
     let ((chain, fees), _) = (pinned?, stepped?);
     explorer.scout.set_clock(&chain);
 

@@ -9,7 +9,7 @@ use crate::{
     text::percent,
 };
 
-const HIGH_IMPACT_BPS: u32 = 300;
+pub(crate) const HIGH_IMPACT_BPS: u32 = 300;
 
 pub(super) fn warnings(quote: &Quote, facts: &Facts, fill: &Fill, worth: Worth) -> Vec<Warning> {
     let mut warnings = Vec::new();

@@ -93,9 +93,9 @@ impl Form {
         };
         let location = use_location();
         let is_here = move || location.pathname.get_untracked() == links::SWAP;
-        form.fill(SwapQuery::read(&location.query.read_untracked()));
+        form.fill(SwapQuery::read(|name| location.query.read_untracked().get(name)));
         Effect::watch(
-            move || SwapQuery::read(&location.query.read()),
+            move || SwapQuery::read(|name| location.query.read().get(name)),
             move |query, _, _| {
                 if is_here() && !form.locked.get_untracked() {
                     form.fill(query.clone());

@@ -1,0 +1,217 @@
+//! `safety`: is this trade sound right now?
+
+mod checks;
+
+use futures::try_join;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{AdvisorError, Desk, Explain, Fact, Section, Sheet, Stance, argument};
+use crate::{
+    amount::{Amount, Figure},
+    chain::{BlockRef, Chain, Host, Reads},
+    price::{Survey, ether_usd},
+    safety::{Report, Status},
+    swap::{Order, Purchase, Quote, Quoter, Slippage},
+    token::{Asset, Subject, Token},
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    /// How much to sell, in whole tokens or in dollars, such as 0.5 or $50
+    pub amount: String,
+    /// The token to sell: ETH, a listed symbol, an address or a link
+    pub from: String,
+    /// The token to buy
+    pub to: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Soundness {
+    pub verdict: Signal,
+    pub reasons: Vec<Reason>,
+    pub token_in: Token,
+    pub token_out: Token,
+    /// `null` if no swap works.
+    pub trade: Option<Trade>,
+    pub chain_id: u64,
+    pub block: BlockRef,
+    /// The symbols along the route and in the token check.
+    #[serde(skip)]
+    hostile: Vec<String>,
+}
+
+/// It is `no-go` if any reason has the status `fail`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "TradeVerdict")]
+pub enum Signal {
+    Go,
+    NoGo,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Reason {
+    /// One of `sequencer`, `feed`, `route`, `divergence`, `impact`, `tax`, `gas` and `token`.
+    pub id: &'static str,
+    pub status: Status,
+    pub summary: String,
+    pub source: String,
+}
+
+/// From the quote that `capo quote` would give at this block.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Trade {
+    pub paid: Amount,
+    pub received: Amount,
+    /// Whether the swap was run. If not, `received` ignores taxes.
+    pub simulated: bool,
+    pub usd: Option<Figure>,
+    pub gas_usd: Option<Figure>,
+    pub price_impact_bps: Option<u32>,
+    /// How much more (positive) or less than Chainlink's rate the pools pay, apart from fees and impact.
+    pub divergence_bps: Option<i64>,
+}
+
+pub async fn answer(desk: &impl Desk, input: &Input) -> Result<Soundness, AdvisorError> {
+    let network = desk.rpc().network();
+    let order = Order {
+        amount: argument("amount", input.amount.parse())?,
+        from: argument("from", Asset::parse(&input.from, network))?,
+        to: argument("to", Asset::parse(&input.to, network))?,
+        trader: None,
+        slippage: Slippage::default(),
+    };
+    let chain = desk.rpc().pin(None).await?;
+    let vet = async |purchase: Purchase| {
+        desk.vet(Subject::Address(purchase.token), purchase.size(), Some(chain.block().number)).await
+    };
+    Soundness::of(&chain, &order, vet).await
+}
+
+impl Soundness {
+    pub(super) async fn of(
+        chain: &Chain<'_, impl Host>,
+        order: &Order,
+        vet: impl AsyncFn(Purchase) -> Result<Report, AdvisorError>,
+    ) -> Result<Self, AdvisorError> {
+        let quoting = async {
+            match Quoter::quote_at(chain, order).await {
+                Err(error) if !error.is_for_want_of_a_route() => Err(AdvisorError::from(error)),
+                quote => Ok(quote),
+            }
+        };
+        let read = |reads: &Reads<'_>| {
+            let [sold, bought] =
+                [order.from, order.to].map(|asset| asset.look_up(reads).map(|found| found.token));
+            let (sequencer, tokens) = (checks::sequencer(reads), [sold?, bought?]);
+            let feeds = tokens.iter().map(|token| checks::feed(reads, token));
+            Ok::<_, AdvisorError>(([sequencer].into_iter().chain(feeds).collect::<Vec<_>>(), tokens))
+        };
+        let (quote, (mut reasons, [token_in, token_out])) =
+            try_join!(quoting, async { chain.settle(read).await? })?;
+        reasons.dedup();
+
+        let mut hostile = [token_in.own_words(), token_out.own_words()].concat();
+        let trade = match &quote {
+            Ok(quote) => {
+                let trade = Trade::of(chain, quote).await?;
+                reasons.extend(checks::of_quote(quote, &trade));
+                Some(trade)
+            }
+            Err(error) => {
+                reasons.push(checks::no_route(error));
+                None
+            }
+        };
+        let usd = trade.as_ref().map(|trade| trade.usd).filter(|_| !token_out.known);
+        if let Some(purchase) = usd.and_then(|usd| Purchase::of(&token_out, usd, chain.network())) {
+            let report = vet(purchase).await;
+            hostile.extend(report.iter().flat_map(|report| report.sheet().hostile));
+            reasons.push(checks::token(purchase, &report));
+        }
+        let is_sound = reasons.iter().all(|reason| reason.status != Status::Fail);
+        let verdict = if is_sound { Signal::Go } else { Signal::NoGo };
+        Ok(Self {
+            verdict,
+            reasons,
+            token_in,
+            token_out,
+            trade,
+            chain_id: chain.id(),
+            block: chain.block(),
+            hostile,
+        })
+    }
+
+    /// Its reasons of one status, as sentences.
+    pub(super) fn told(&self, status: Status) -> String {
+        let reasons = self.reasons.iter().filter(|reason| reason.status == status);
+        reasons.map(|reason| reason.summary.as_str()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Trade {
+    /// Where no feed values the trade or its gas, pools do.
+    async fn of(chain: &Chain<'_, impl Host>, quote: &Quote) -> Result<Self, AdvisorError> {
+        let (paid, received) =
+            (quote.token_in.amount(quote.amount_in), quote.token_out.amount(quote.amount_out));
+        let value = |reads: &Reads<'_>, amount: &Amount| {
+            let survey = Survey::read(reads, Subject::Address(reads.network.wrapped(amount.token))).ok()?;
+            Some((amount.figure() * survey.price.ok()?.usd).significant(8))
+        };
+        let read = |reads: &Reads<'_>| {
+            let usd =
+                quote.usd_in.or(quote.usd_out).or_else(|| value(reads, &paid).or(value(reads, &received)));
+            let gas = Amount::ether(quote.cost.wei).figure();
+            (usd, quote.cost.usd.or_else(|| Some((gas * ether_usd(reads)?).significant(8))))
+        };
+        let (usd, gas_usd) = chain.settle(read).await?;
+        Ok(Self {
+            paid,
+            received,
+            simulated: quote.simulated,
+            usd,
+            gas_usd,
+            price_impact_bps: quote.price_impact_bps,
+            divergence_bps: quote.divergence_bps(),
+        })
+    }
+}
+
+impl Explain for Soundness {
+    fn sheet(&self) -> Sheet {
+        let (cautions, gaps) = (self.told(Status::Warn), self.told(Status::Unknown));
+        let (label, status, summary) = match (self.verdict, &self.trade) {
+            (Signal::Go, Some(Trade { paid, received, .. })) => {
+                let status = if cautions.is_empty() && gaps.is_empty() { Status::Pass } else { Status::Warn };
+                let opening = format!("Nothing that was checked stands against it: {paid} gives {received}.");
+                let sentences = [opening, cautions, gaps].into_iter().filter(|text| !text.is_empty());
+                ("Go", status, sentences.collect::<Vec<_>>().join(" "))
+            }
+            _ => ("No-go", Status::Fail, self.told(Status::Fail)),
+        };
+        let paid =
+            self.trade.as_ref().map_or_else(|| self.token_in.symbol.clone(), |trade| trade.paid.to_string());
+        Sheet {
+            title: format!("Swapping {paid} for {}", self.token_out.symbol),
+            stance: Some(Stance { label, status }),
+            summary,
+            sections: vec![Section::new("Reasons", self.reasons.iter().map(Reason::fact))],
+            warnings: Vec::new(),
+            hostile: self.hostile.clone(),
+            chain_id: self.chain_id,
+            block: self.block,
+        }
+    }
+}
+
+impl Reason {
+    fn fact(&self) -> Fact {
+        let (initial, rest) = self.id.split_at(1);
+        Fact::new(initial.to_uppercase() + rest, &self.summary, &self.source).judged(self.status)
+    }
+}
