@@ -11,6 +11,7 @@ mod background;
 mod cache;
 mod chain;
 pub mod corpus;
+mod crowd;
 mod devnet;
 mod error;
 mod feeds;

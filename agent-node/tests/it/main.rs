@@ -10,6 +10,7 @@ mod cli;
 mod corpus;
 mod notary;
 mod pending;
+mod portfolio;
 mod price;
 mod real_tokens;
 mod replay;

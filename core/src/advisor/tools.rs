@@ -96,6 +96,9 @@ tools! {
 
     TokenSafety "token-safety" => token_safety -> crate::safety::Report,
         "Find out whether a token can be sold again, and who can stop that, by running its code";
+
+    Portfolio "portfolio" => portfolio -> super::portfolio::Portfolio,
+        "Value a wallet's ETH and tokens, verified and unverified apart, and show what selling each would bring";
 }
 
 impl Kind {

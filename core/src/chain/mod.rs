@@ -18,6 +18,7 @@ mod rpc;
 mod simulate;
 #[cfg(feature = "simulate")]
 mod state;
+mod sweep;
 mod tx;
 
 pub use block::{Block, BlockRef, Header, Transaction};
@@ -34,6 +35,7 @@ pub use rpc::{Call, Reply, Rpc};
 pub(crate) use simulate::Simulated;
 #[cfg(feature = "simulate")]
 pub(crate) use state::{Fetched, Wanted};
+pub(crate) use sweep::Sweep;
 pub use tx::{GAS_CAP, Tx};
 
 /// The name of an optional feature of `eth_call`, for [`Call::relying_on`].

@@ -127,6 +127,11 @@ impl<'a, H: Host> Chain<'a, H> {
         code.is_ok_and(|code| code.is_empty())
     }
 
+    /// The same block, with nothing read yet.
+    pub(super) fn unread(&self) -> Self {
+        Self { header: self.header.clone(), memo: Mutex::default(), ..*self }
+    }
+
     /// The pinned block as a JSON-RPC parameter.
     pub(crate) fn tag(&self) -> Value {
         if self.is_scout { json!("latest") } else { json!(U64::from(self.header.number)) }

@@ -33,7 +33,7 @@ sol! {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Read {
+pub(super) enum Read {
     Code(Address),
     /// A contract that we do not trust may burn all the gas of a multicall, so it gets one of its own, in the
     /// order in which it was asked.
@@ -46,10 +46,10 @@ enum Read {
 
 /// What has been read at the pinned block. A call that failed is `None`.
 #[derive(Clone, Default)]
-pub(super) struct Memo(BTreeMap<Read, Option<Bytes>>);
+pub(super) struct Memo(pub(super) BTreeMap<Read, Option<Bytes>>);
 
 /// The reads that a run lacked.
-pub(crate) struct Missing(Vec<Read>);
+pub(crate) struct Missing(pub(super) Vec<Read>);
 
 impl Missing {
     pub(crate) fn is_empty(&self) -> bool {

@@ -29,15 +29,7 @@ pub(super) struct Evidence {
 
 impl Evidence {
     pub(super) async fn gather<H: Host>(rpc: &Rpc<H>, hash: B256) -> Result<Self, AttestError> {
-        let (chain_id, receipt, value) = match rpc.look_up(hash).await? {
-            Lookup::Unknown => return Err(AttestError::Unknown),
-            Lookup::Pending => return Err(AttestError::Pending),
-            Lookup::NoReceipt { block } => return Err(AttestError::NoReceipt { block }),
-            Lookup::Mined { receipt, .. } if receipt.reverted() => {
-                return Err(AttestError::Reverted { block: receipt.block_number });
-            }
-            Lookup::Mined { chain_id, receipt, value } => (chain_id, *receipt, value),
-        };
+        let (chain_id, receipt, value) = mined(rpc, hash).await?;
         let (mut attestation, readings) = draft(rpc.network(), chain_id, &receipt, value)?;
         let Mined { block_number: number, block_hash: hash, .. } = attestation.transaction;
         let at = |timestamp| rpc.revisit(chain_id, BlockRef { number, hash, timestamp });
@@ -75,6 +67,22 @@ impl Evidence {
         );
         attestation.conclude();
         Ok(Self { receipt, surroundings, attestation })
+    }
+}
+
+/// The chain's id, the receipt and the ETH sent along, of a transaction that succeeded.
+pub(super) async fn mined<H: Host>(
+    rpc: &Rpc<H>,
+    hash: B256,
+) -> Result<(u64, Receipt, Option<U256>), AttestError> {
+    match rpc.look_up(hash).await? {
+        Lookup::Unknown => Err(AttestError::Unknown),
+        Lookup::Pending => Err(AttestError::Pending),
+        Lookup::NoReceipt { block } => Err(AttestError::NoReceipt { block }),
+        Lookup::Mined { receipt, .. } if receipt.reverted() => {
+            Err(AttestError::Reverted { block: receipt.block_number })
+        }
+        Lookup::Mined { chain_id, receipt, value } => Ok((chain_id, *receipt, value)),
     }
 }
 
@@ -132,7 +140,7 @@ impl Cost {
     }
 }
 
-async fn timestamp<H: Host>(rpc: &Rpc<H>, mined: &Mined) -> Option<u64> {
+pub(super) async fn timestamp<H: Host>(rpc: &Rpc<H>, mined: &Mined) -> Option<u64> {
     let call = Call::new("eth_getBlockByNumber", json!([U64::from(mined.block_number), false])).brief();
     let outline = rpc.send(&[call]).await.pop()?.decode::<Outline>().ok()?;
     (outline.hash == mined.block_hash).then_some(outline.timestamp)

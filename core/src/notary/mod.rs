@@ -6,6 +6,7 @@
 mod attest;
 mod attestation;
 mod canonical;
+mod deal;
 mod describe;
 mod error;
 mod ether;
@@ -28,6 +29,7 @@ pub use attestation::{
     Attestation, Check, Cost, Difference, DifferenceKind, Fill, Hop, Mined, Oracle, PoolStanding, Sandwich,
     Scan, Score, Signature, Trade, VERSION, Verdict, Witness,
 };
+pub use deal::Deal;
 pub use error::{AttestError, FileError};
 pub use file::MAX_FILE_BYTES;
 pub use input::{HashError, parse_hash};

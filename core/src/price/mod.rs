@@ -120,6 +120,27 @@ impl Survey {
         Ok(Self::of(reads, found?, Leads::default()))
     }
 
+    /// As [`Self::take`] on an endpoint that serves no logs.
+    pub(crate) fn of_token(reads: &Reads<'_>, token: Token) -> Self {
+        let bases = if token.known { Vec::new() } else { counterparts::named(reads, token.address) };
+        let found = Found { token, via_pool: None, key: None };
+        let survey = reads.settled(|| Self::of(reads, found.clone(), Leads::default()));
+        match survey {
+            Some(survey) if survey.price.is_ok() || bases.is_empty() => survey,
+            Some(_) => Self::of(reads, found, Leads { bases, keys: Vec::new() }),
+            None => Self { found, markets: Vec::new(), price: Err(Unpriced::NoPool), hooks_sought: None },
+        }
+    }
+
+    /// Starts on what [`Self::of_token`] needs, before `address` is known to be a token.
+    pub(crate) fn read_ahead(reads: &Reads<'_>, address: Address) {
+        markets(reads, address, &Leads::default());
+        let _ = oracle::read(reads, address);
+        if reads.network.known(address).is_none() {
+            counterparts::named(reads, address);
+        }
+    }
+
     /// If no meaningful pool was found, looks for V4 pools with unknown hooks and pools against unlisted coins.
     pub async fn widen<H: Host>(self, chain: &Chain<'_, H>) -> Self {
         if self.markets.iter().any(Market::is_meaningful) || self.found.token.known {

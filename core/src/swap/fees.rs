@@ -37,8 +37,18 @@ impl Fees {
             async { if let Some(chain) = pinned { Ok(chain.clone()) } else { rpc.pin(None).await } };
         let (chain, tip) = join!(pinning, rpc.request::<U256>("eth_maxPriorityFeePerGas", json!([])));
         let (chain, tip) = (chain?, tip.unwrap_or(U256::from(USUAL_TIP)));
+        let fees = Self::tipping(&chain, tip);
+        Ok((chain, fees))
+    }
+
+    /// Without asking the endpoint.
+    pub(super) fn usual<H: Host>(chain: &Chain<'_, H>) -> Self {
+        Self::tipping(chain, U256::from(USUAL_TIP))
+    }
+
+    fn tipping<H: Host>(chain: &Chain<'_, H>, tip: U256) -> Self {
         let margin = U256::from(chain.header().base_fee_per_gas) * U256::from(BASE_FEE_MARGIN);
-        Ok((chain, Self { max_fee_per_gas: margin.saturating_add(tip), max_priority_fee_per_gas: tip }))
+        Self { max_fee_per_gas: margin.saturating_add(tip), max_priority_fee_per_gas: tip }
     }
 
     /// What a unit of gas costs if the base fee stays as it was.

@@ -24,6 +24,7 @@ mod quoter;
 mod quoters;
 mod rehearsal;
 mod search;
+mod sellout;
 pub mod signing;
 mod split;
 mod survey;
@@ -41,4 +42,6 @@ pub use quote::{
     Alternative, Cost, Fees, Leg, Offer, OracleCheck, Quote, RouteHop, Step, StepKind, Warning, WarningKind,
 };
 pub use quoter::Quoter;
+pub(crate) use sellout::Sellout;
+pub use sellout::{Sale, SaleStatus, Stop};
 pub(crate) use warnings::HIGH_IMPACT_BPS;

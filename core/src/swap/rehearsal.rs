@@ -73,18 +73,24 @@ pub(super) async fn rehearse<H: Host>(
     fees: Fees,
     scripts: &[Script],
 ) -> Result<Option<Vec<Vec<Outcome>>>, ChainError> {
-    let mut outcomes = as_blocks(chain, fees, scripts).await;
-    if outcomes.is_err() {
-        outcomes = as_calls(chain, fees, scripts).await;
-    }
-    match outcomes {
+    match rehearse_remotely(chain, fees, scripts).await {
         Err(ChainError::Refused { .. }) => Ok(locally(chain, fees, scripts).await),
-        Ok(all) if all.iter().zip(scripts).all(|(outcomes, script)| outcomes.len() == script.txs.len()) => {
-            Ok(Some(all))
-        }
-        Ok(_) => Err(ChainError::Malformed { method: "a simulation" }),
-        Err(error) => Err(error),
+        outcomes => outcomes.map(Some),
     }
+}
+
+/// The same, only in the ways that take one round trip.
+pub(super) async fn rehearse_remotely<H: Host>(
+    chain: &Chain<'_, H>,
+    fees: Fees,
+    scripts: &[Script],
+) -> Result<Vec<Vec<Outcome>>, ChainError> {
+    let all = match as_blocks(chain, fees, scripts).await {
+        Ok(all) => all,
+        Err(_) => as_calls(chain, fees, scripts).await?,
+    };
+    let is_whole = all.iter().zip(scripts).all(|(outcomes, script)| outcomes.len() == script.txs.len());
+    if is_whole { Ok(all) } else { Err(ChainError::Malformed { method: "a simulation" }) }
 }
 
 /// Learns early whether `eth_simulateV1` is served, so that a refusal costs no round trip later.

@@ -39,12 +39,12 @@ impl<'a> Wallet<'a> {
         }
     }
 
-    pub(super) fn order(&self, amount: &str, from: Address, to: Address) -> Order {
+    pub(crate) fn order(&self, amount: &str, from: Address, to: Address) -> Order {
         let (amount, trader) = (amount.parse().unwrap(), Some(self.address));
         Order { from: from.into(), to: to.into(), amount, trader, slippage: Default::default() }
     }
 
-    pub(super) async fn ask(&self, order: &Order) -> Result<Quote, QuoteError> {
+    pub(crate) async fn ask(&self, order: &Order) -> Result<Quote, QuoteError> {
         Quoter::default().quote(&self.base.rpc(), order).await
     }
 
