@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::{chain::ChainError, swap::QuoteError, token::LookupError};
+use crate::{chain::ChainError, price::PriceError, swap::QuoteError, token::LookupError};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AdvisorError {
@@ -28,6 +28,16 @@ impl AdvisorError {
             Self::Chain(error) => error.is_bad_input(),
             Self::Quote(error) => error.is_bad_input(),
             Self::Unanswerable(_) => false,
+        }
+    }
+}
+
+impl From<PriceError> for AdvisorError {
+    fn from(error: PriceError) -> Self {
+        match error {
+            PriceError::Chain(error) => error.into(),
+            PriceError::Lookup(error) => error.into(),
+            PriceError::Unpriced(cause) => Self::Unanswerable(cause.to_string()),
         }
     }
 }

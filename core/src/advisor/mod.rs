@@ -10,6 +10,7 @@ mod sheet;
 pub mod token_safety;
 mod tools;
 pub mod trade_safety;
+pub mod volatility;
 
 pub use advisory::{Advisory, Author};
 pub use desk::Desk;

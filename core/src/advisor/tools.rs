@@ -99,6 +99,9 @@ tools! {
 
     Portfolio "portfolio" => portfolio -> super::portfolio::Portfolio,
         "Value a wallet's ETH and tokens, verified and unverified apart, and show what selling each would bring";
+
+    Volatility "volatility" => volatility -> super::volatility::Volatility,
+        "Measure a token's realised volatility, range, change and maximum drawdown over a window";
 }
 
 impl Kind {

@@ -20,12 +20,20 @@ impl Change {
 
     /// For reading: `+$12.50`, `-$0.031`.
     pub fn dollars(self) -> String {
-        let sign = match self.is_loss {
+        format!("{}{}", self.sign(), self.size.dollars())
+    }
+
+    /// For reading, of a number of percent: `+4.51%`.
+    pub fn percent(self) -> String {
+        format!("{}{}", self.sign(), self.size.percent())
+    }
+
+    fn sign(self) -> &'static str {
+        match self.is_loss {
             true => "-",
             false if self.size.is_zero() => "",
             false => "+",
-        };
-        format!("{sign}{}", self.size.dollars())
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use alloy::primitives::U256;
-use rust_decimal::{Decimal, RoundingStrategy, prelude::ToPrimitive};
+use rust_decimal::{Decimal, MathematicalOps, RoundingStrategy, prelude::ToPrimitive};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{AmountError, BPS};
@@ -47,6 +47,11 @@ impl Figure {
         }
     }
 
+    /// `value` without its sign.
+    pub fn magnitude(value: Decimal) -> Self {
+        Self::scaled(value, 0)
+    }
+
     fn scaled(value: Decimal, power: i32) -> Self {
         Self::from_digits(&value.mantissa().unsigned_abs().to_string(), power - value.scale() as i32)
     }
@@ -68,6 +73,20 @@ impl Figure {
     pub fn abs_diff(self, other: Self) -> Self {
         let (larger, smaller) = (self.max(other), self.min(other));
         Self::scaled(larger.mantissa - smaller.beside(larger), larger.exponent)
+    }
+
+    /// The natural logarithm; `None` of zero.
+    pub fn ln(self) -> Option<Decimal> {
+        const LN_10: Decimal = Decimal::from_parts(2_678_495_027, 336_900_640, 1_248_233_880, false, 28);
+        if self == Self::ONE {
+            return Some(Decimal::ZERO);
+        }
+        Some((self.mantissa / Decimal::TEN).checked_ln()? + Decimal::from(self.exponent + 1) * LN_10)
+    }
+
+    /// The greatest power of ten that is not above it.
+    pub fn decade(self) -> Self {
+        Self { mantissa: Decimal::ONE, ..self }
     }
 
     /// Its mantissa, if it had the exponent of a `larger` figure.
@@ -123,6 +142,11 @@ impl Figure {
         } else {
             format!("${}", self.worded(2))
         }
+    }
+
+    /// For reading, of a number of percent: `56.2%`, `4.51%`, `0.0123%`.
+    pub fn percent(self) -> String {
+        format!("{}%", self.significant(3).brief())
     }
 
     fn worded(self, least_places: usize) -> String {

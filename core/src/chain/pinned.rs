@@ -12,7 +12,7 @@ use crate::network::{BASE_CHAIN_ID, DEMO_CHAIN_ID, Network};
 pub struct Chain<'a, H> {
     pub(super) rpc: &'a Rpc<H>,
     id: u64,
-    header: Header,
+    pub(super) header: Header,
     head_age: Option<u64>,
     /// See [`Rpc::scout`].
     is_scout: bool,

@@ -4,6 +4,8 @@
 //! [`Chain::settle`] fetches all such reads through Multicall3 and runs the code again, until nothing is
 //! missing. So independent reads cost one round trip however many modules make them.
 
+mod past;
+
 use std::{
     cell::{Cell, RefCell},
     collections::BTreeMap,

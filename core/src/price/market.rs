@@ -65,6 +65,11 @@ impl Market {
         Some(self.pool.spot_price(token_decimals, self.base.decimals)? * self.base_usd?)
     }
 
+    /// The same market at another block.
+    pub(super) fn restated(&self, pool: Pool, base_usd: Figure) -> Self {
+        Self { pool, base: self.base.clone(), base_usd: Some(base_usd), funding: None, backing_usd: None }
+    }
+
     pub fn summary(&self) -> PoolSummary {
         PoolSummary {
             venue: self.pool.venue.name().to_owned(),
@@ -93,7 +98,7 @@ pub fn ether_usd(reads: &Reads<'_>) -> Option<Figure> {
 }
 
 /// The pools of `token` against anything but the tokens in `path`, which it backs.
-fn search(reads: &Reads<'_>, path: &[Address], token: Address, leads: &Leads) -> Vec<Market> {
+pub(super) fn search(reads: &Reads<'_>, path: &[Address], token: Address, leads: &Leads) -> Vec<Market> {
     let (network, path) = (reads.network, [path, &[token]].concat());
     let mut bases = vec![network.weth, ETHER, network.usdc];
     let mut keys = leads.keys.clone();

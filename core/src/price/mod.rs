@@ -3,6 +3,7 @@
 //! A dollar stablecoin is $1 while its feed agrees. Then comes Chainlink, and last a pool, unverified.
 
 mod counterparts;
+pub mod history;
 mod market;
 pub(crate) mod oracle;
 mod parity;

@@ -52,15 +52,11 @@ fn latest(reads: &Reads<'_>, feed: Feed) -> Result<OracleReading, Doubt> {
     let decimals = reads.call(feed.address, &erc20::decimalsCall {});
     let (round, decimals) = round.zip(decimals).ok_or(Doubt::NoFeed)?;
     let decimals = u8::try_from(decimals).map_err(|_| Doubt::Invalid)?;
-    if round.answer <= I256::ZERO
-        || round.updatedAt.is_zero()
-        || round.updatedAt > U256::from(reads.block.timestamp) + U256::from(60)
-    {
+    if !is_valid(round.answer, round.updatedAt, reads.block.timestamp) {
         return Err(Doubt::Invalid);
     }
     let (age, heartbeat) = (age(reads, round.updatedAt), feed.heartbeat_seconds);
-    // An update starts when the heartbeat ends, and takes a while to land.
-    if age > heartbeat.saturating_add((heartbeat / 10).clamp(300, 3_600)) {
+    if is_overdue(feed, age) {
         return Err(Doubt::Stale { age, heartbeat });
     }
     Ok(OracleReading {
@@ -68,6 +64,16 @@ fn latest(reads: &Reads<'_>, feed: Feed) -> Result<OracleReading, Doubt> {
         feed: feed.address,
         age_seconds: age,
     })
+}
+
+/// Whether a round exists and gives a price.
+pub(super) fn is_valid(answer: I256, updated_at: U256, now: u64) -> bool {
+    answer > I256::ZERO && !updated_at.is_zero() && updated_at <= U256::from(now.saturating_add(60))
+}
+
+/// An update starts when the heartbeat ends, and takes a while to land.
+pub(super) fn is_overdue(feed: Feed, silence: u64) -> bool {
+    silence > feed.heartbeat_seconds.saturating_add((feed.heartbeat_seconds / 10).clamp(300, 3_600))
 }
 
 /// How long the sequencer has been up, or `None` on a chain without its feed.

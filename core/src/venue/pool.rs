@@ -2,10 +2,10 @@
 
 use alloy::primitives::{Address, B256, Log, U256, aliases::I24};
 
-use super::{Dialect, PoolKey, Swap, SwapEvent, Venue};
+use super::{Dialect, Listing, PoolKey, Swap, SwapEvent, Venue, uniswap_v4};
 use crate::{
     amount::{Figure, mul_div_down},
-    chain::Tx,
+    chain::{Reads, Tx},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,6 +99,17 @@ impl Pool {
                 };
                 Some(root * root * ratio(U256::ONE, U256::ONE)?)
             }
+        }
+    }
+
+    /// This pool at the block of `reads`, in one round trip. On V4 its depth is then only an upper bound.
+    pub(crate) fn glimpse(&self, reads: &Reads<'_>) -> Option<Self> {
+        let Self { address, tier, token, base, .. } = *self;
+        match tier {
+            Tier::Key(key) => {
+                Some(Self { curve: uniswap_v4::glimpse(reads, address, &key, token)?, ..self.clone() })
+            }
+            _ => self.venue.read(reads, Listing { address, tier, token, base }),
         }
     }
 

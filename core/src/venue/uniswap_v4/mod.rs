@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use created::Created;
 pub use key::PoolKey;
+pub(super) use state::glimpse;
 
 use super::{Curve, Hop, Listing, Pool, Protocol, Swap, Tier, Trade, commands::Commands, route::Routing};
 use crate::{

@@ -54,9 +54,7 @@ pub(super) fn read(
         // A key with a hook was not guessed, so its pool is worth reading ahead.
         pool.initialized_ticks(pool.all_words());
     }
-    let fields = pool.load([PRICE_FIELD, LIQUIDITY_FIELD].map(|field| pool.field(field)))?;
-    let &[packed, liquidity] = &fields[..] else { return None };
-    let sqrt_price_x96 = Some(packed & (U256::MAX >> 96usize)).filter(|price| !price.is_zero())?;
+    let (packed, sqrt_price_x96, liquidity) = pool.head()?;
     let bits = |from: usize, count: usize| (packed >> from).wrapping_to::<u32>() & ((1 << count) - 1);
     let tick = (bits(160, 24) << 8).cast_signed() >> 8;
 
@@ -68,6 +66,18 @@ pub(super) fn read(
     let root = if falls { sqrt_price_x96 } else { mul_div_down(Q96, Q96, sqrt_price_x96) };
     let base = payout(root, liquidity.wrapping_to(), &pool.steps(tick, falls)?);
     Some((fee_ppm, Curve::Concentrated { sqrt_price_x96, base }))
+}
+
+/// The curve in one read. Its depth is that of the liquidity at the price, which overstates.
+pub(in crate::venue) fn glimpse(
+    reads: &Reads<'_>,
+    manager: Address,
+    key: &PoolKey,
+    token: Address,
+) -> Option<Curve> {
+    let pool = Storage { reads, manager, start: start_of(key), spacing: key.tickSpacing.as_i32() };
+    let (_, sqrt_price_x96, liquidity) = pool.head()?;
+    Some(Curve::concentrated(sqrt_price_x96, liquidity, token != key.currency0, U256::MAX))
 }
 
 /// A pool's first slot, which holds its price.
@@ -89,6 +99,14 @@ fn payout(mut root: U256, mut liquidity: u128, steps: &[Step]) -> U256 {
 }
 
 impl Storage<'_> {
+    /// The first slot, the price in it and the liquidity. `None` if there is no such pool.
+    fn head(&self) -> Option<(U256, U256, U256)> {
+        let fields = self.load([PRICE_FIELD, LIQUIDITY_FIELD].map(|field| self.field(field)))?;
+        let &[packed, liquidity] = &fields[..] else { return None };
+        let sqrt_price_x96 = Some(packed & (U256::MAX >> 96usize)).filter(|price| !price.is_zero())?;
+        Some((packed, sqrt_price_x96, liquidity))
+    }
+
     /// The ranges that sales cross from `tick`, which `falls` if the token is the pool's first currency.
     fn steps(&self, tick: i32, falls: bool) -> Option<Vec<Step>> {
         let (here, all) = (self.word_of(tick), self.all_words());
