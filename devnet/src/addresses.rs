@@ -33,6 +33,11 @@ pub const EURC_USD_FEED: Address = address!("0xDAe398520e2B67cd3f27aeF9Cf14D93D9
 pub const DAI_USD_FEED: Address = address!("0x591e79239a7d679378eC8c847e5038150364C78F");
 pub const SEQUENCER_FEED: Address = address!("0xBCF85224fc0756B9Fa45aA7892530B47e10b6433");
 
+pub const AAVE_POOL: Address = address!("0xA238Dd80C259a72e81d7e4664a9801593F98d1c5");
+pub const AAVE_PROVIDER: Address = address!("0xe20fCBdBfFC4Dd138cE8b2E6FBb6CB49777ad64D");
+pub const AAVE_USDC: Address = address!("0x4e65fE4DbA92790696d040ac24Aa414708F5c0AB");
+pub const COMPOUND_USDC: Address = address!("0xb125E6687d4313864e53df431d5425969c15Eb2F");
+
 pub const AERODROME_FACTORY: Address = address!("0x420DD381b31aEf6683db6B902084cB0FFECe40Da");
 pub const AERODROME_POOL_IMPLEMENTATION: Address = address!("0xA4e46b4f701c62e14DF11B48dCe76A7d793CD6d7");
 pub const AERODROME_ROUTER: Address = address!("0xcF77a3Ba9A5CA399B7c97c74d54e5b1Beb874E43");
@@ -78,6 +83,8 @@ pub const GOVERNOR: Address = address!("0xde000000000000000000000000000000000000
 pub const TOKEN_DEPLOYER: Address = address!("0xde00000000000000000000000000000000000002");
 /// Sends the feeds' updates.
 pub const ORACLE: Address = address!("0xde00000000000000000000000000000000000003");
+/// Deploys and governs the lending markets, and is their one supplier and borrower.
+pub const LENDER: Address = address!("0xde00000000000000000000000000000000000004");
 pub const USDC_ADMIN: Address = address!("0xde00000000000000000000000000000000000011");
 pub const USDC_OWNER: Address = address!("0xde00000000000000000000000000000000000012");
 pub const USDC_PAUSER: Address = address!("0xde00000000000000000000000000000000000013");

@@ -1,6 +1,7 @@
 //! Bytecode from `contracts/`: our own, as forge built it, and other projects', as npm installed it.
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -10,13 +11,18 @@ use serde::Deserialize;
 
 use crate::{Error, Result};
 
-/// Solidity marks a library's place in bytecode with `__$`, a hash and `$__`: as wide as a hex address.
-const LINK_MARK: &str = "__$";
-const LINK_WIDTH: usize = 40;
-
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Artifact {
     bytecode: Bytecode,
+    /// Hardhat's: where each library's address goes, by its file and its name.
+    #[serde(default)]
+    link_references: BTreeMap<String, BTreeMap<String, Vec<Place>>>,
+}
+
+#[derive(Deserialize)]
+struct Place {
+    start: usize,
 }
 
 #[derive(Deserialize)]
@@ -44,17 +50,17 @@ pub(crate) fn own(name: &str) -> Result<Vec<u8>> {
 
 /// Like [`own`], for one of several contracts in a file.
 pub(crate) fn own_in(file: &str, name: &str) -> Result<Vec<u8>> {
-    creation_code(installed(&format!("out/{file}.sol/{name}.json"))?, None)
+    creation_code(installed(&format!("out/{file}.sol/{name}.json"))?, &[])
 }
 
 /// The creation code in an npm package's artifact, given without `.json`.
 pub(crate) fn packaged(artifact: &str) -> Result<Vec<u8>> {
-    creation_code(installed(&format!("node_modules/{artifact}.json"))?, None)
+    creation_code(installed(&format!("node_modules/{artifact}.json"))?, &[])
 }
 
-/// Like [`packaged`], for a contract that calls one library.
-pub(crate) fn linked(artifact: &str, library: Address) -> Result<Vec<u8>> {
-    creation_code(installed(&format!("node_modules/{artifact}.json"))?, Some(library))
+/// Like [`packaged`], for a contract that calls libraries, each given by its name.
+pub(crate) fn linked(artifact: &str, libraries: &[(&str, Address)]) -> Result<Vec<u8>> {
+    creation_code(installed(&format!("node_modules/{artifact}.json"))?, libraries)
 }
 
 /// The first quoted hex string after `marker`, for packages that ship bytecode inside a source file.
@@ -68,17 +74,20 @@ pub(crate) fn literal(file: &str, marker: &str) -> Result<Vec<u8>> {
         .ok_or(Error::BadArtifact(path))
 }
 
-fn creation_code(path: PathBuf, library: Option<Address>) -> Result<Vec<u8>> {
+fn creation_code(path: PathBuf, libraries: &[(&str, Address)]) -> Result<Vec<u8>> {
     let json = fs::read(&path).map_err(Error::file(&path))?;
-    let Ok(Artifact { bytecode: Bytecode::Hardhat(mut digits) | Bytecode::Forge { object: mut digits } }) =
-        serde_json::from_slice(&json)
+    let Ok(Artifact {
+        bytecode: Bytecode::Hardhat(mut digits) | Bytecode::Forge { object: mut digits },
+        link_references,
+    }) = serde_json::from_slice(&json)
     else {
         return Err(Error::BadArtifact(path));
     };
-    if let Some(library) = library
-        && let Some(mark) = digits.find(LINK_MARK).and_then(|start| digits.get(start..start + LINK_WIDTH))
-    {
-        digits = digits.replace(mark, &hex::encode(library));
+    for (name, address) in libraries {
+        for Place { start } in link_references.values().filter_map(|file| file.get(*name)).flatten() {
+            let from = "0x".len() + 2 * start;
+            digits.replace_range(from..from + 2 * address.len(), &hex::encode(address));
+        }
     }
     hex::decode(digits).ok().filter(|code| !code.is_empty()).ok_or(Error::BadArtifact(path))
 }

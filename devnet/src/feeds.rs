@@ -1,18 +1,18 @@
 //! The Chainlink stand-ins: their answers, their history and their heartbeat.
 
 use alloy::{
-    primitives::{Address, aliases::I192},
+    primitives::{Address, I256, U256, aliases::I192, keccak256},
     sol,
     sol_types::{SolCall, SolValue},
 };
 
-use crate::{Chain, Result, addresses::*, artifacts};
+use crate::{Chain, Result, Round, addresses::*, artifacts, rounds::Walk};
 
 sol! {
     function publish(int192 answer);
     function publishAt(int192 answer, uint64 updatedAt);
     function refresh();
-    function startPhase();
+    function setHistory(address tape, uint256 firstWord, uint256[] rounds);
     function setStatus(bool up, uint64 changedAt);
 
     struct Call3 { address target; bool allowFailure; bytes callData; }
@@ -24,24 +24,31 @@ struct Feed {
     description: &'static str,
     decimals: u16,
     hundredths: i128,
+    walk: Walk,
 }
 
 const FEEDS: [Feed; 8] = [
-    Feed { address: ETH_USD_FEED, description: "ETH / USD", decimals: 8, hundredths: 300_000 },
-    Feed { address: CBBTC_USD_FEED, description: "cbBTC / USD", decimals: 8, hundredths: 9_000_000 },
-    Feed { address: CBETH_USD_FEED, description: "CBETH / USD", decimals: 8, hundredths: 330_000 },
-    Feed { address: WSTETH_ETH_FEED, description: "WSTETH / ETH", decimals: 18, hundredths: 120 },
-    Feed { address: USDC_USD_FEED, description: "USDC / USD", decimals: 8, hundredths: 100 },
-    Feed { address: USDT_USD_FEED, description: "USDT / USD", decimals: 8, hundredths: 100 },
-    Feed { address: EURC_USD_FEED, description: "EURC / USD", decimals: 8, hundredths: 110 },
-    Feed { address: DAI_USD_FEED, description: "DAI / USD", decimals: 8, hundredths: 100 },
+    feed(ETH_USD_FEED, "ETH / USD", 8, 300_000, Walk::ETHER),
+    feed(CBBTC_USD_FEED, "cbBTC / USD", 8, 9_000_000, Walk::BITCOIN),
+    feed(CBETH_USD_FEED, "CBETH / USD", 8, 330_000, Walk::ETHER),
+    feed(WSTETH_ETH_FEED, "WSTETH / ETH", 18, 120, Walk::STAKED),
+    feed(USDC_USD_FEED, "USDC / USD", 8, 100, Walk::DOLLAR),
+    feed(USDT_USD_FEED, "USDT / USD", 8, 100, Walk::DOLLAR),
+    feed(EURC_USD_FEED, "EURC / USD", 8, 110, Walk::EURO),
+    feed(DAI_USD_FEED, "DAI / USD", 8, 100, Walk::DOLLAR),
 ];
 
-const HOUR: u64 = 3_600;
-/// How far each past hour's answer lies from the present one, oldest first. Each list is one phase.
-const HISTORY_BPS: [[i128; 12]; 2] =
-    [[-18, -12, -15, -6, 2, 9, 4, 13, 20, 16, 7, 11], [5, -3, -9, -14, -8, -1, 6, 12, 8, 3, -4, -2]];
-const SEQUENCER_UPTIME: u64 = 30 * 24 * HOUR;
+const SEQUENCER_UPTIME: u64 = 30 * 86_400;
+
+const fn feed(
+    address: Address,
+    description: &'static str,
+    decimals: u16,
+    hundredths: i128,
+    walk: Walk,
+) -> Feed {
+    Feed { address, description, decimals, hundredths, walk }
+}
 
 impl Chain {
     /// Publishes `answer`, dated `age` seconds before the latest block. An answer of age 0 is kept fresh
@@ -60,6 +67,12 @@ impl Chain {
             .map(drop)
     }
 
+    /// Replaces a feed's rounds with these phases, each oldest first. It is not refreshed.
+    pub async fn set_feed_history(&self, feed: Address, phases: Vec<Vec<Round>>) -> Result<()> {
+        let calls = self.tape(&[(feed, phases)]).await?;
+        self.write(ORACLE, MULTICALL3, aggregate3Call { calls }).await.map(drop)
+    }
+
     /// Reports the sequencer as up or down for the last `seconds`.
     pub async fn set_sequencer(&self, up: bool, seconds: u64) -> Result<()> {
         let changed_at = self.timestamp().await?.saturating_sub(seconds);
@@ -75,12 +88,35 @@ impl Chain {
         self.place(SEQUENCER_FEED, ORACLE, artifacts::own("SequencerFeed")?).await
     }
 
-    /// Gives every feed a day of rounds that ends now. The cache cannot hold these: they would age.
+    /// Gives every feed a month of rounds that ends now. The cache cannot hold these: they would age.
     pub(crate) async fn start_feeds(&self) -> Result<()> {
         let now = self.timestamp().await?;
-        let calls = FEEDS.iter().flat_map(|feed| feed.history(now)).collect();
+        let mut calls =
+            self.tape(&FEEDS.map(|feed| (feed.address, feed.walk.phases(feed.answer(), now)))).await?;
+        calls.extend(FEEDS.iter().map(|feed| feed.call(publishCall { answer: int192(feed.answer()) })));
         self.write(ORACLE, MULTICALL3, aggregate3Call { calls }).await?;
         self.set_sequencer(true, SEQUENCER_UPTIME).await
+    }
+
+    /// Places rounds as code, a word for each, and gives the calls that make their feeds play them.
+    async fn tape(&self, histories: &[(Address, Vec<Vec<Round>>)]) -> Result<Vec<Call3>> {
+        // A first word of zeros makes it code that stops.
+        let (mut code, mut starts) = (vec![0; 32], Vec::new());
+        for (_, phases) in histories {
+            starts.push(U256::from(code.len() / 32));
+            for round in phases.iter().flatten() {
+                code.extend_from_slice(&I256::unchecked_from(round.answer).to_be_bytes::<32>()[8..]);
+                code.extend_from_slice(&round.updated_at.to_be_bytes());
+            }
+        }
+        let tape = Address::from_word(keccak256(&code));
+        self.set_code(tape, code).await?;
+        let call = |((feed, phases), start): (&(Address, Vec<Vec<Round>>), U256)| {
+            let rounds = phases.iter().map(|phase| U256::from(phase.len())).collect();
+            let data = setHistoryCall { tape, firstWord: start, rounds }.abi_encode();
+            Call3 { target: *feed, allowFailure: false, callData: data.into() }
+        };
+        Ok(histories.iter().zip(starts).map(call).collect())
     }
 
     pub(crate) async fn refresh_feeds(&self) -> Result<()> {
@@ -91,22 +127,8 @@ impl Chain {
 }
 
 impl Feed {
-    fn history(&self, now: u64) -> Vec<Call3> {
-        let answer = self.hundredths * 10_i128.pow(u32::from(self.decimals) - 2);
-        let mut hours_ago = HISTORY_BPS.as_flattened().len() as u64;
-        let mut calls = Vec::new();
-        for (index, phase) in HISTORY_BPS.iter().enumerate() {
-            if index > 0 {
-                calls.push(self.call(startPhaseCall));
-            }
-            for bps in phase {
-                let answer = int192(answer + answer * bps / 10_000);
-                calls.push(self.call(publishAtCall { answer, updatedAt: now - hours_ago * HOUR }));
-                hours_ago -= 1;
-            }
-        }
-        calls.push(self.call(publishCall { answer: int192(answer) }));
-        calls
+    fn answer(&self) -> i128 {
+        self.hundredths * 10_i128.pow(u32::from(self.decimals) - 2)
     }
 
     fn call(&self, call: impl SolCall) -> Call3 {

@@ -51,9 +51,10 @@ async fn history_can_be_walked_back_across_a_phase() -> Result<()> {
     let old_aggregator = chain.read(ETH_USD_FEED, Feed::phaseAggregatorsCall { phase: 1 }).await?;
     let last_of_phase_1 = chain.read(old_aggregator, Feed::latestRoundDataCall).await?.id.to();
 
-    let times = [round(1, 1).await?, round(1, last_of_phase_1).await?, round(2, 1).await?, newest];
+    // The old aggregator went on for a while after the new one began.
+    let times = [round(1, 1).await?, round(2, 1).await?, round(1, last_of_phase_1).await?, newest];
     let times = times.map(|round| round.updatedAt.to::<u64>());
-    assert!(times.is_sorted() && (DAY..2 * DAY).contains(&(times[3] - times[0])), "{times:?}");
+    assert!(times.is_sorted() && (31 * DAY..33 * DAY).contains(&(times[3] - times[0])), "{times:?}");
 
     assert_eq!(round(2, 0).await?.updatedAt, U256::ZERO);
     assert!(matches!(round(3, 1).await, Err(Error::Rpc { .. })));

@@ -35,6 +35,15 @@ contract PriceFeed {
         aggregator().record(answer, updatedAt);
     }
 
+    /// @notice Replaces all phases. Each takes its rounds from the words of a tape's code, and none is refreshed.
+    function setHistory(address tape, uint256 firstWord, uint256[] calldata rounds) external {
+        (_frozen, phaseId) = (true, 0);
+        for (uint256 index = 0; index < rounds.length; ++index) {
+            phaseAggregators[++phaseId] = new FeedAggregator(tape, firstWord, rounds[index]);
+            firstWord += rounds[index];
+        }
+    }
+
     /// @notice Repeats the latest answer in a new round, as a heartbeat does.
     function refresh() external {
         (, int256 answer,, uint256 updatedAt,) = aggregator().latestRoundData();
@@ -47,7 +56,7 @@ contract PriceFeed {
 
     /// @notice Moves to a new aggregator, whose rounds start again at 1.
     function startPhase() public {
-        phaseAggregators[++phaseId] = new FeedAggregator();
+        phaseAggregators[++phaseId] = new FeedAggregator(address(0), 0, 0);
     }
 
     function aggregator() public view returns (FeedAggregator) {
