@@ -30,6 +30,8 @@ struct File {
     multicall: Option<Address>,
     sequencer_feed: Option<Address>,
     gas_price_oracle: Option<Address>,
+    aave_pool: Option<Address>,
+    compound_usdc: Option<Address>,
     /// Each replaces the default with its address, or is added.
     tokens: Vec<KnownToken>,
     /// Each replaces the default with its name, or is added.
@@ -55,6 +57,8 @@ pub fn load(path: &Path) -> Result<Network, ConfigError> {
         multicall: file.multicall.unwrap_or(base.multicall),
         sequencer_feed: file.sequencer_feed.unwrap_or(base.sequencer_feed),
         gas_price_oracle: file.gas_price_oracle.unwrap_or(base.gas_price_oracle),
+        aave_pool: file.aave_pool.unwrap_or(base.aave_pool),
+        compound_usdc: file.compound_usdc.unwrap_or(base.compound_usdc),
         tokens: overlay(base.tokens, file.tokens, |token| token.address),
         venues: overlay(base.venues, file.venues, |venue| venue.name().to_lowercase()),
     })

@@ -4,6 +4,7 @@ mod advisory;
 pub mod asset;
 mod desk;
 mod error;
+pub mod lending;
 pub mod portfolio;
 pub mod research;
 mod sheet;

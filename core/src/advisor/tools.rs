@@ -102,6 +102,9 @@ tools! {
 
     Volatility "volatility" => volatility -> super::volatility::Volatility,
         "Measure a token's realised volatility, range, change and maximum drawdown over a window";
+
+    Yield "yield" => lending -> super::lending::Comparison,
+        "Compare what idle USDC would earn in Aave V3 and in Compound III, and how soon its gas is earned back";
 }
 
 impl Kind {

@@ -33,6 +33,8 @@ pub(super) fn network() -> Network {
         multicall: address!("0xcA11bde05977b3631167028862bE2a173976CA11"),
         sequencer_feed: address!("0xBCF85224fc0756B9Fa45aA7892530B47e10b6433"),
         gas_price_oracle: address!("0x420000000000000000000000000000000000000F"),
+        aave_pool: address!("0xA238Dd80C259a72e81d7e4664a9801593F98d1c5"),
+        compound_usdc: address!("0xb125E6687d4313864e53df431d5425969c15Eb2F"),
         tokens: tokens(),
         venues: venues(),
     }

@@ -32,6 +32,10 @@ pub struct Network {
     pub sequencer_feed: Address,
     /// Tells the L1 fee of a transaction.
     pub gas_price_oracle: Address,
+    /// Aave V3's Pool.
+    pub aave_pool: Address,
+    /// Compound III's market for USDC.
+    pub compound_usdc: Address,
     pub tokens: Vec<KnownToken>,
     pub venues: Vec<Venue>,
 }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::Fees;
 use crate::chain::{Chain, ChainError, GAS_CAP, Host, Reads, Rpc, Tx};
 
+const SUGGESTED_TIP: &str = "eth_maxPriorityFeePerGas";
 /// What wallets offer on Base, for an endpoint that suggests nothing: 0.001 gwei.
 const USUAL_TIP: u64 = 1_000_000;
 /// The base fee may double before a transaction lands.
@@ -35,10 +36,15 @@ impl Fees {
     ) -> Result<(Chain<'a, H>, Self), ChainError> {
         let pinning =
             async { if let Some(chain) = pinned { Ok(chain.clone()) } else { rpc.pin(None).await } };
-        let (chain, tip) = join!(pinning, rpc.request::<U256>("eth_maxPriorityFeePerGas", json!([])));
+        let (chain, tip) = join!(pinning, rpc.request::<U256>(SUGGESTED_TIP, json!([])));
         let (chain, tip) = (chain?, tip.unwrap_or(U256::from(USUAL_TIP)));
         let fees = Self::tipping(&chain, tip);
         Ok((chain, fees))
+    }
+
+    pub(super) async fn at<H: Host>(chain: &Chain<'_, H>) -> Self {
+        let tip = chain.request(SUGGESTED_TIP, json!([])).await;
+        tip.map_or_else(|_| Self::usual(chain), |tip| Self::tipping(chain, tip))
     }
 
     /// Without asking the endpoint.

@@ -26,6 +26,7 @@ mod rehearsal;
 mod search;
 mod sellout;
 pub mod signing;
+mod spending;
 mod split;
 mod survey;
 mod trial;
@@ -44,4 +45,5 @@ pub use quote::{
 pub use quoter::Quoter;
 pub(crate) use sellout::Sellout;
 pub use sellout::{Sale, SaleStatus, Stop};
+pub(crate) use spending::{Spender, Tariff};
 pub(crate) use warnings::HIGH_IMPACT_BPS;
