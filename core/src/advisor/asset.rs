@@ -1,6 +1,6 @@
 //! `asset`: what a token is, its price, and how that was verified.
 
-use alloy::primitives::{Address, U256};
+use alloy::primitives::U256;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -28,8 +28,8 @@ pub struct Profile {
     /// What the token says exists of it on this chain, in base units.
     #[serde(with = "OptionalUnits")]
     pub supply: Option<U256>,
-    /// A listed token whose symbol this unlisted one uses.
-    pub namesake: Option<Address>,
+    /// The listed token that this one is named like, and is not.
+    pub imitates: Option<Token>,
     pub price: Option<Price>,
     /// Why there is no price.
     pub unpriced: Option<String>,
@@ -49,12 +49,11 @@ impl Profile {
         let token = survey.found.token.clone();
         let supply =
             chain.settle(|reads| reads.call_token(token.address, &erc20::totalSupplyCall {})).await?;
-        let mut listed = chain.network().tokens.iter();
-        let namesake = listed.find(|known| !token.known && known.symbol.eq_ignore_ascii_case(&token.symbol));
+        let imitates = token.imitates(chain.network()).map(Token::from);
         Ok(Self {
             token,
             supply,
-            namesake: namesake.map(|known| known.address),
+            imitates,
             price: survey.price.clone().ok(),
             unpriced: survey.price.as_ref().err().map(ToString::to_string),
             chain_id: chain.id(),
@@ -62,7 +61,19 @@ impl Profile {
         })
     }
 
-    pub(super) fn identity(&self) -> Section {
+    pub(super) fn describe_price(&self) -> String {
+        let priced = |price: &Price| {
+            format!("{} is worth {}. {}", self.token.symbol, price.usd.dollars(), price.basis)
+        };
+        self.price.as_ref().map(priced).or_else(|| self.unpriced.clone()).unwrap_or_default()
+    }
+
+    pub(super) fn describe_disguise(&self) -> Option<String> {
+        let Token { symbol, address, .. } = self.imitates.as_ref()?;
+        Some(format!("It is named like {symbol}, and is not the real one, which is {address}."))
+    }
+
+    fn identity(&self) -> Section {
         let Self { token, supply, .. } = self;
         let (listing, source) = match token.known {
             true => ("Yes", "Capo's registry"),
@@ -88,7 +99,9 @@ impl Profile {
                 dex.as_ref().map(|dex| Fact::new("Deepest pool", dex.usd.dollars(), dex.pool.source())),
             );
             facts.extend(
-                divergence_bps.map(|bps| Fact::new("Pool against oracle", signed_percent(bps), "both")),
+                divergence_bps.map(|bps| {
+                    Fact::new("Pool against oracle", signed_percent(bps), "the feed and the pool")
+                }),
             );
         }
         Section::new("Price", facts)
@@ -97,24 +110,20 @@ impl Profile {
 
 impl Explain for Profile {
     fn sheet(&self) -> Sheet {
-        let symbol = &self.token.symbol;
         let (label, status) = match &self.price {
             Some(price) if price.verified => ("Verified price", Status::Pass),
             Some(_) => ("Unverified price", Status::Warn),
             None => ("No price", Status::Unknown),
         };
-        let priced = |price: &Price| format!("{symbol} is worth {}. {}", price.usd.dollars(), price.basis);
-        let namesake =
-            self.namesake.map(|listed| format!("This is not the listed {symbol}, which is {listed}."));
         let price_warnings = self.price.iter().flat_map(|price| price.warnings.clone());
         let paired_with =
             self.price.iter().flat_map(|price| &price.dex).map(|dex| dex.pool.paired_with.clone());
         Sheet {
             title: self.token.title(),
             stance: Some(Stance { label, status }),
-            summary: self.price.as_ref().map(priced).or_else(|| self.unpriced.clone()).unwrap_or_default(),
+            summary: self.describe_price(),
             sections: vec![self.identity(), self.pricing()],
-            warnings: namesake.into_iter().chain(price_warnings).collect(),
+            warnings: self.describe_disguise().into_iter().chain(price_warnings).collect(),
             hostile: self.token.own_words().into_iter().chain(paired_with).collect(),
             chain_id: self.chain_id,
             block: self.block,

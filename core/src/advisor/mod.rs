@@ -1,5 +1,6 @@
 //! The Advisor: verified research, as eight tools that every front door derives from one list.
 
+pub mod advice;
 mod advisory;
 pub mod asset;
 mod desk;

@@ -119,12 +119,12 @@ impl Research {
         let (depth, pools, limit) =
             (depth.dollars(), count(self.pool_count as u64, "pool"), percent(EASY_IMPACT_BPS));
         let ease = match (self.sizes.iter().take_while(is_easy).last(), self.sizes.first()) {
-            (Some(easy), _) => format!(" A sale of {} has a price impact under {limit}.", easy.usd.dollars()),
+            (Some(easy), _) => format!(" A sale of {} has a price impact under {limit}.", easy.label()),
             (None, Some(least)) if least.sell.is_none() => {
-                format!(" No route takes a sale of {}.", least.usd.dollars())
+                format!(" No route takes a sale of {}.", least.label())
             }
             (None, Some(least)) => {
-                format!(" Not even a sale of {} has a price impact under {limit}.", least.usd.dollars())
+                format!(" Not even a sale of {} has a price impact under {limit}.", least.label())
             }
             (None, None) => String::new(),
         };
@@ -136,9 +136,9 @@ impl Research {
             Some(Execution { paid, received, price_impact_bps, venues }) => {
                 let impact = price_impact_bps.map_or_else(|| "unknown".into(), percent);
                 let value = format!("price impact {impact}: {paid} gives {received}");
-                Fact::new(sizing.usd.dollars(), value, format!("quoted by {}", list(venues)))
+                Fact::new(sizing.label(), value, format!("quoted by {}", list(venues)))
             }
-            None => Fact::new(sizing.usd.dollars(), "No path of pools can fill this", "the venues' quoters"),
+            None => Fact::new(sizing.label(), "No path of pools can fill this", "the venues' quoters"),
         };
         Section::new(title, self.sizes.iter().map(fact))
     }
@@ -190,6 +190,12 @@ async fn sizes(chain: &Chain<'_, impl Host>, survey: &Survey) -> Result<Vec<Sizi
     Ok(sales.into_iter().zip(purchases).enumerate().map(sizing).collect())
 }
 
+impl Sizing {
+    fn label(&self) -> String {
+        format!("${}", self.usd.brief())
+    }
+}
+
 impl CrossCheck {
     fn of(profile: &Profile, opinion: Result<Opinion, String>) -> Self {
         let known = opinion.as_ref().ok();
@@ -226,15 +232,16 @@ impl Explain for Research {
         pricing.facts.extend(self.cross_check.as_ref().map(CrossCheck::fact));
         let pool = |pool: &PoolSummary| {
             let depth = pool.depth_usd.map_or_else(|| "unknown".into(), Figure::dollars);
-            let value = format!("depth {depth}, fee {}", percent(pool.fee_bps));
+            let fee = if pool.hook.is_some() { "up to its hook".into() } else { percent(pool.fee_bps) };
+            let value = format!("depth {depth}, fee {fee}");
             Fact::new(format!("Against {}", pool.paired_with), value, pool.source())
         };
         sheet.summary = format!("{} {}", sheet.summary, self.describe_depth());
         sheet.sections = vec![
             pricing,
             Section::new("Deepest pools", self.pools.iter().map(pool)),
-            self.impacts("Buying", |sizing| sizing.buy.as_ref()),
-            self.impacts("Selling", |sizing| sizing.sell.as_ref()),
+            self.impacts("Buying, by the best single path", |sizing| sizing.buy.as_ref()),
+            self.impacts("Selling, by the best single path", |sizing| sizing.sell.as_ref()),
         ];
         sheet.warnings.extend(self.cross_check.as_ref().and_then(CrossCheck::warning));
         if !self.profile.token.known && !self.sizes.is_empty() {

@@ -27,6 +27,12 @@ pub async fn answer(desk: &impl Desk, input: &Input) -> Result<Report, AdvisorEr
     desk.vet(subject, size, None).await
 }
 
+impl Report {
+    pub(super) fn in_brief(&self) -> String {
+        format!("The token check says {}. {}", self.verdict.label().to_lowercase(), self.headline)
+    }
+}
+
 impl Explain for Report {
     fn sheet(&self) -> Sheet {
         let score = (self.verdict != Verdict::Unknown).then(|| ("Score", format!("{}/100", self.score)));

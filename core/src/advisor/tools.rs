@@ -105,6 +105,9 @@ tools! {
 
     Yield "yield" => lending -> super::lending::Comparison,
         "Compare what idle USDC would earn in Aave V3 and in Compound III, and how soon its gas is earned back";
+
+    Advice "advice" => advice -> super::advice::Advice,
+        "Weigh buying, selling or holding a position, from what the other tools find. It forecasts no price";
 }
 
 impl Kind {

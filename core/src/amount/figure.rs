@@ -114,6 +114,11 @@ impl Figure {
         Some(bps.map_or(i64::MAX, |bps| bps - i64::from(BPS)))
     }
 
+    /// What share of `whole` this is, in basis points, saturating. `None` if `whole` is zero.
+    pub fn share_bps(self, whole: Self) -> Option<u32> {
+        Some(u32::try_from(self.deviation_bps(whole)?.saturating_add(BPS.into())).unwrap_or(u32::MAX))
+    }
+
     /// Rounded to `digits` significant digits.
     pub fn significant(self, digits: u32) -> Self {
         let places = digits.saturating_sub(1);

@@ -76,7 +76,11 @@ impl<'a, H: Host> Ladder<'a, H> {
             Some(Rung {
                 amount_out: whole.amount_out,
                 impact_bps: impact::bps(std::slice::from_ref(pair)),
-                venues: whole.hops.iter().map(|hop| hop.venue.name().to_owned()).collect(),
+                venues: whole
+                    .hops
+                    .chunk_by(|a, b| a.venue == b.venue)
+                    .map(|hops| hops[0].venue.name().to_owned())
+                    .collect(),
             })
         };
         Ok(bests.iter().map(rung).collect())

@@ -36,6 +36,7 @@ pub use error::{NotReady, QuoteError};
 pub use funds::Funds;
 pub use gate::{Gate, Passage, Purchase};
 pub(crate) use ladder::{Ladder, Rung};
+pub(crate) use order::units_of;
 pub use order::{Order, Slippage, SlippageError};
 pub use pending::{Outcome, Sent};
 pub use prepare::prepare;

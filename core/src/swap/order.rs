@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{QuoteError, atlas::Atlas};
 use crate::{
-    amount::{AmountError, Quantity, Unit},
+    amount::{AmountError, Figure, Quantity, Unit},
     network::Network,
     text::{percent, printable},
-    token::Asset,
+    token::{Asset, Token},
 };
 
 /// Uniswap V4 counts in an `int128`, and the other pools hold less.
@@ -42,27 +42,36 @@ pub struct SlippageError(String);
 impl Order {
     /// The amount in base units of the sold token.
     pub(super) fn units(&self, network: &Network, atlas: &Atlas) -> Result<U256, QuoteError> {
-        let sold = &atlas.token_in;
-        let is_dollar = network.known(sold.address).is_some_and(|known| known.dollar);
-        let units = match &self.amount.unit {
-            _ if sold.address == atlas.token_out.address => {
-                return Err(QuoteError::SameToken(sold.symbol.clone()));
-            }
-            Unit::Symbol(given) if !given.eq_ignore_ascii_case(&sold.symbol) => {
-                return Err(QuoteError::OtherUnit { given: given.clone(), sold: sold.symbol.clone() });
-            }
-            Unit::Dollars if !is_dollar => {
-                let whole = atlas.usd_in.and_then(|usd| self.amount.figure().checked_div(usd));
-                let whole = whole.ok_or_else(|| QuoteError::NoDollarPrice(sold.symbol.clone()))?;
-                whole.significant(DOLLAR_DIGITS).to_units_down(sold.decimals).ok_or(AmountError::TooLarge)?
-            }
-            _ => self.amount.units(sold.decimals)?,
-        };
-        match units.bit_len() {
-            0 => Err(QuoteError::Zero),
-            1..=MAX_AMOUNT_BITS => Ok(units),
-            _ => Err(QuoteError::TooLarge),
+        if atlas.token_in.address == atlas.token_out.address {
+            return Err(QuoteError::SameToken(atlas.token_in.symbol.clone()));
         }
+        units_of(&self.amount, network, &atlas.token_in, atlas.usd_in)
+    }
+}
+
+/// An amount to sell, in base units. `usd` is the token's price, for an amount in dollars.
+pub(crate) fn units_of(
+    amount: &Quantity,
+    network: &Network,
+    sold: &Token,
+    usd: Option<Figure>,
+) -> Result<U256, QuoteError> {
+    let is_dollar = network.known(sold.address).is_some_and(|known| known.dollar);
+    let units = match &amount.unit {
+        Unit::Symbol(given) if !given.eq_ignore_ascii_case(&sold.symbol) => {
+            return Err(QuoteError::OtherUnit { given: given.clone(), sold: sold.symbol.clone() });
+        }
+        Unit::Dollars if !is_dollar => {
+            let whole = usd.and_then(|usd| amount.figure().checked_div(usd));
+            let whole = whole.ok_or_else(|| QuoteError::NoDollarPrice(sold.symbol.clone()))?;
+            whole.significant(DOLLAR_DIGITS).to_units_down(sold.decimals).ok_or(AmountError::TooLarge)?
+        }
+        _ => amount.units(sold.decimals)?,
+    };
+    match units.bit_len() {
+        0 => Err(QuoteError::Zero),
+        1..=MAX_AMOUNT_BITS => Ok(units),
+        _ => Err(QuoteError::TooLarge),
     }
 }
 

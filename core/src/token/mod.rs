@@ -3,6 +3,7 @@
 pub mod erc20;
 mod holders;
 mod input;
+pub(crate) mod lookalike;
 mod lookup;
 
 use alloy::primitives::{Address, U256};

@@ -1,5 +1,6 @@
 //! The Advisor's tools, through the command line.
 
+mod advice;
 mod lending;
 mod models;
 pub(crate) mod provider;

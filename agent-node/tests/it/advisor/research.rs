@@ -31,6 +31,8 @@ async fn an_asset_says_what_it_is_and_how_its_price_is_known() {
     assert_eq!((&unpriced["price"], &unpriced["token"]["symbol"]), (&Value::Null, &json!("DRYDUCK")));
     assert!(unpriced["summary"].as_str().unwrap().contains("no pool was found"));
 
+    assert_eq!(answer(&base, &["asset", &address(&base, "impostor")]).await["imitates"]["symbol"], "USDC");
+
     let refused = capo(base.proxy.url(), &["asset", "pepe"]).await;
     assert!(refused.code == 2 && refused.stderr.contains("address"), "{}", refused.stderr);
 }

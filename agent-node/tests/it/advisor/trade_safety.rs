@@ -59,6 +59,6 @@ async fn buying_an_unlisted_token_needs_its_check_and_selling_one_does_not() {
     ] {
         let token = address(&base, key);
         assert_eq!(judged(&base, ["$100", "eth", &token]).await, buying, "{key}");
-        assert_eq!(judged(&base, ["20000", &token, "usdc"]).await, selling, "{key}");
+        assert_eq!(judged(&base, ["50000", &token, "usdc"]).await, selling, "{key}");
     }
 }

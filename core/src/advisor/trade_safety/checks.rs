@@ -3,7 +3,6 @@
 use super::{Reason, Trade};
 use crate::{
     advisor::{AdvisorError, token_safety},
-    amount::{BPS, Figure},
     chain::Reads,
     price::{Doubt, oracle},
     safety::{Report, Status, Verdict},
@@ -90,11 +89,15 @@ pub(super) fn of_quote(quote: &Quote, trade: &Trade) -> Vec<Reason> {
 /// A gap in the trader's favour is no safer: one of the two prices is wrong.
 fn divergence(quote: &Quote, trade: &Trade) -> Option<(Status, String)> {
     quote.oracle.as_ref()?;
-    let Some(bps) = trade.divergence_bps else {
-        return Some((
-            Status::Unknown,
-            "The pools' price could not be told from this trade's impact.".into(),
-        ));
+    let bps = match trade.divergence_bps {
+        None => {
+            return Some((
+                Status::Unknown,
+                "The pools' price could not be told from this trade's impact.".into(),
+            ));
+        }
+        Some(0) => return Some((Status::Pass, "The pools' rate matches Chainlink's.".into())),
+        Some(bps) => bps,
     };
     let (size, side) =
         (u32::try_from(bps.unsigned_abs()).unwrap_or(u32::MAX), if bps > 0 { "above" } else { "below" });
@@ -123,20 +126,18 @@ fn gas(trade: &Trade) -> (Status, String) {
     let Some((gas, usd)) = trade.gas_usd.zip(trade.usd) else {
         return (Status::Unknown, "Gas cannot be held against the trade, which has no dollar value.".into());
     };
-    let share = (gas * Figure::from(u64::from(BPS))).checked_div(usd).and_then(|bps| bps.to_units_down(0));
-    let bps = share.map_or(u32::MAX, |bps| bps.saturating_to());
+    let bps = gas.share_bps(usd).unwrap_or(u32::MAX);
     let share = if bps == 0 { format!("under {}", percent(1)) } else { percent(bps) };
     graded(bps, GAS_BPS, format!("Gas costs {}, which is {share} of the trade", gas.dollars()))
 }
 
 /// Whatever the swap page would hold back is a no-go, and so is a check that failed to run.
 pub(super) fn token(purchase: Purchase, report: &Result<Report, AdvisorError>) -> Reason {
-    let (verdict, why) = match report {
-        Ok(report) => (report.verdict, report.headline.clone()),
-        Err(error) => (Verdict::Unknown, error.to_string()),
+    let (verdict, summary) = match report {
+        Ok(report) => (report.verdict, report.in_brief()),
+        Err(error) => (Verdict::Unknown, format!("The token check could not run. {error}")),
     };
     let status =
         if purchase.passage(verdict).is_open() { token_safety::status(verdict) } else { Status::Fail };
-    let summary = format!("The token check says {}. {why}", verdict.label().to_lowercase());
     reason("token", (status, summary), token_safety::SOURCE)
 }

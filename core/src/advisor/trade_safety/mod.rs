@@ -11,7 +11,7 @@ use crate::{
     amount::{Amount, Figure},
     chain::{BlockRef, Chain, Host, Reads},
     price::{Survey, ether_usd},
-    safety::{Report, Status},
+    safety::Status,
     swap::{Order, Purchase, Quote, Quoter, Slippage},
     token::{Asset, Subject, Token},
 };
@@ -38,7 +38,7 @@ pub struct Soundness {
     pub trade: Option<Trade>,
     pub chain_id: u64,
     pub block: BlockRef,
-    /// The symbols along the route and in the token check.
+    /// The symbols that its tokens, and those in the token check, chose.
     #[serde(skip)]
     hostile: Vec<String>,
 }
@@ -69,7 +69,10 @@ pub struct Trade {
     pub received: Amount,
     /// Whether the swap was run. If not, `received` ignores taxes.
     pub simulated: bool,
+    /// The size of the trade.
     pub usd: Option<Figure>,
+    /// `null` unless a healthy feed prices what is received.
+    pub received_usd: Option<Figure>,
     pub gas_usd: Option<Figure>,
     pub price_impact_bps: Option<u32>,
     /// How much more (positive) or less than Chainlink's rate the pools pay, apart from fees and impact.
@@ -86,18 +89,28 @@ pub async fn answer(desk: &impl Desk, input: &Input) -> Result<Soundness, Adviso
         slippage: Slippage::default(),
     };
     let chain = desk.rpc().pin(None).await?;
-    let vet = async |purchase: Purchase| {
-        desk.vet(Subject::Address(purchase.token), purchase.size(), Some(chain.block().number)).await
-    };
-    Soundness::of(&chain, &order, vet).await
+    let mut soundness = Soundness::of_market(&chain, &order).await?;
+    let Soundness { trade, token_out, .. } = &soundness;
+    let purchase = trade.as_ref().and_then(|trade| Purchase::of(token_out, trade.usd, network));
+    if let Some(purchase) = purchase.filter(|_| !token_out.known) {
+        let report =
+            desk.vet(Subject::Address(purchase.token), purchase.size(), Some(chain.block().number)).await;
+        soundness.hostile.extend(report.iter().flat_map(|report| report.sheet().hostile));
+        soundness.reasons.push(checks::token(purchase, &report));
+        soundness.verdict = Signal::of(&soundness.reasons);
+    }
+    Ok(soundness)
+}
+
+impl Signal {
+    fn of(reasons: &[Reason]) -> Self {
+        if reasons.iter().any(|reason| reason.status == Status::Fail) { Self::NoGo } else { Self::Go }
+    }
 }
 
 impl Soundness {
-    pub(super) async fn of(
-        chain: &Chain<'_, impl Host>,
-        order: &Order,
-        vet: impl AsyncFn(Purchase) -> Result<Report, AdvisorError>,
-    ) -> Result<Self, AdvisorError> {
+    /// All but the token check.
+    pub(super) async fn of_market(chain: &Chain<'_, impl Host>, order: &Order) -> Result<Self, AdvisorError> {
         let quoting = async {
             match Quoter::quote_at(chain, order).await {
                 Err(error) if !error.is_for_want_of_a_route() => Err(AdvisorError::from(error)),
@@ -115,7 +128,7 @@ impl Soundness {
             try_join!(quoting, async { chain.settle(read).await? })?;
         reasons.dedup();
 
-        let mut hostile = [token_in.own_words(), token_out.own_words()].concat();
+        let hostile = [token_in.own_words(), token_out.own_words()].concat();
         let trade = match &quote {
             Ok(quote) => {
                 let trade = Trade::of(chain, quote).await?;
@@ -127,14 +140,7 @@ impl Soundness {
                 None
             }
         };
-        let usd = trade.as_ref().map(|trade| trade.usd).filter(|_| !token_out.known);
-        if let Some(purchase) = usd.and_then(|usd| Purchase::of(&token_out, usd, chain.network())) {
-            let report = vet(purchase).await;
-            hostile.extend(report.iter().flat_map(|report| report.sheet().hostile));
-            reasons.push(checks::token(purchase, &report));
-        }
-        let is_sound = reasons.iter().all(|reason| reason.status != Status::Fail);
-        let verdict = if is_sound { Signal::Go } else { Signal::NoGo };
+        let verdict = Signal::of(&reasons);
         Ok(Self {
             verdict,
             reasons,
@@ -175,6 +181,7 @@ impl Trade {
             received,
             simulated: quote.simulated,
             usd,
+            received_usd: quote.usd_out,
             gas_usd,
             price_impact_bps: quote.price_impact_bps,
             divergence_bps: quote.divergence_bps(),

@@ -13,7 +13,6 @@ mod history;
 mod holders;
 mod identity;
 mod liquidity;
-mod lookalike;
 mod powers;
 mod proof;
 mod proxy;
