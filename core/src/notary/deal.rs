@@ -13,7 +13,7 @@ use crate::{
     amount::{Figure, OptionalUnits},
     chain::{BlockRef, ChainError, Host, Rpc},
     network::KnownToken,
-    price::verified_usd,
+    price::{history::usd_at, verified_usd},
 };
 
 /// Native ETH is the zero address. The app stores this form.
@@ -35,6 +35,11 @@ pub struct Deal {
 }
 
 impl Deal {
+    /// Stands in for a swap whose amounts have yet to be read. It counts as the last of its block.
+    pub fn unread(block: u64, token_in: Address, token_out: Address) -> Self {
+        Self { block, index: u64::MAX, token_in, amount_in: None, token_out, amount_out: None, usd: None }
+    }
+
     /// The swaps of `wallet` in a transaction.
     pub async fn read(rpc: &Rpc<impl Host>, hash: B256, wallet: Address) -> Result<Vec<Self>, AttestError> {
         let (chain_id, receipt, value) = mined(rpc, hash).await?;
@@ -73,7 +78,12 @@ async fn value_of(
     let sides: Vec<(&KnownToken, Figure)> = sides.into_iter().filter_map(listed).collect();
     let then = rpc.revisit(chain_id, block);
     for &(known, amount) in sides.iter().filter(|(known, _)| known.feed.is_some()) {
-        if let Ok(Some(usd)) = then.settle(|reads| verified_usd(reads, known.address)).await {
+        let usd = match then.settle(|reads| verified_usd(reads, known.address)).await {
+            Ok(usd) => usd,
+            // Endpoints forget old state, and a feed keeps its rounds.
+            Err(_) => usd_at(&rpc.pin(None).await?, known.address, block.timestamp).await?,
+        };
+        if let Some(usd) = usd {
             return Ok(Some(amount * usd));
         }
     }

@@ -1,4 +1,4 @@
-use alloy::primitives::{Address, B256};
+use alloy::primitives::{Address, B256, U64};
 use capo_core::{advisor::portfolio::Position, amount::Figure, notary::Deal, token::ETHER};
 use capo_devnet::addresses::{ETH_USD_FEED, USDC};
 use serde_json::json;
@@ -17,7 +17,7 @@ async fn swap(wallet: &Wallet<'_>, amount: &str, from: Address, to: Address) -> 
 }
 
 #[tokio::test]
-async fn a_swaps_hash_gives_its_cost_at_the_prices_of_its_time() {
+async fn a_swaps_hash_gives_its_cost_at_the_prices_of_its_time_even_when_that_state_is_gone() {
     let base = Base::start().await;
     base.devnet.stop_heartbeat();
     let (wallet, token) = (Wallet::with_ether(&base, 1).await, base.devnet.token("tax5"));
@@ -42,6 +42,11 @@ async fn a_swaps_hash_gives_its_cost_at_the_prices_of_its_time() {
     let values: Vec<_> = deals.iter().map(|deal| deal.usd).collect();
     assert_eq!(values, [Some(Figure::from(30)), Some(Figure::from(60)), None]);
     assert_eq!(Deal::read(&base.rpc(), hashes[0], Address::repeat_byte(1)).await, Ok(Vec::new()));
+
+    chain.rpc("anvil_mine", json!([400, 0])).await.unwrap();
+    let old_state = chain.rpc("eth_getBalance", json!([wallet.address, U64::from(deals[2].block)])).await;
+    assert!(old_state.is_err(), "{old_state:?}");
+    assert_eq!(read().await, deals);
 
     let portfolio = portfolio(&wallet, &[token]).await;
     let holding = portfolio.holding(token).unwrap();

@@ -1,5 +1,6 @@
 //! A token's dollar price over a window: from Chainlink's rounds, or else from its pool's past state.
 
+mod past;
 mod plot;
 mod pool;
 mod rounds;
@@ -12,6 +13,7 @@ use futures::{future::OptionFuture, join};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use past::usd_at;
 pub use plot::{Axis, thin};
 pub use rounds::MAX_ROUNDS;
 pub use statistics::{Drawdown, Realised, Statistics};

@@ -48,6 +48,25 @@ pub(super) async fn read(
     feed: Address,
     since: u64,
 ) -> Result<Answers, ChainError> {
+    read_oldest(chain, feed, since, usize::MAX).await
+}
+
+/// The answer that was in force at `time`, if the feed's rounds reach back to it.
+pub(super) async fn in_force(
+    chain: &Chain<'_, impl Host>,
+    feed: Address,
+    time: u64,
+) -> Result<Option<Point>, ChainError> {
+    Ok(read_oldest(chain, feed, time, 1).await?.points.into_iter().next().filter(|point| point.time <= time))
+}
+
+/// Leaves out all but the oldest `most_pages`.
+async fn read_oldest(
+    chain: &Chain<'_, impl Host>,
+    feed: Address,
+    since: u64,
+    most_pages: usize,
+) -> Result<Answers, ChainError> {
     let planned = chain.settle(|reads| {
         let decimals = reads.call(feed, &erc20::decimalsCall {}).and_then(|it| u8::try_from(it).ok());
         decimals.zip(plan(reads, feed, since))
@@ -55,8 +74,8 @@ pub(super) async fn read(
     let Some((decimals, (pages, shortfall))) = planned.await? else {
         return Ok(Answers { points: Vec::new(), shortfall: Shortfall::FeedBegins });
     };
-    let now = chain.block().timestamp;
-    let rounds = pages.iter().zip(walker::walk(chain, &pages).await?);
+    let (now, pages) = (chain.block().timestamp, &pages[pages.len().saturating_sub(most_pages)..]);
+    let rounds = pages.iter().zip(walker::walk(chain, pages).await?);
     let rounds = rounds.flat_map(|(page, rounds)| rounds.into_iter().map(|round| (page.phase, round)));
     let point = |round: Round| Point {
         time: round.updated_at.min(now),
