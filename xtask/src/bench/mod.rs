@@ -1,5 +1,6 @@
 //! The benchmarks. Each gives figures, which are printed last and held to their targets.
 
+mod portfolio;
 mod quote;
 mod vet;
 
@@ -40,6 +41,8 @@ pub(crate) enum Bench {
     Vet,
     /// A quote, natively and in Chromium, beside running its route on `anvil --fork-url`
     Quote,
+    /// A wallet of 200 tokens, beside a client that uses Multicall3
+    Portfolio,
 }
 
 impl Bench {
@@ -50,6 +53,7 @@ impl Bench {
             Self::Demo => demo_start(),
             Self::Vet => vet::measure(),
             Self::Quote => quote::measure(),
+            Self::Portfolio => portfolio::measure(),
         }
     }
 }

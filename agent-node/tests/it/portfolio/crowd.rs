@@ -1,9 +1,9 @@
 use std::time::Duration;
 
 use capo_core::{advisor::portfolio::Portfolio, amount::Figure, swap::SaleStatus};
-use capo_devnet::Policy;
+use capo_devnet::{Policy, addresses::TOKEN_DEPLOYER};
 
-use super::{assert_sells_as_told, grant};
+use super::{assert_sells_as_told, grant, hostile::plain};
 use crate::{
     support::{Base, rpc, units},
     swap::wallet::Wallet,
@@ -49,4 +49,18 @@ async fn two_hundred_tokens_take_five_round_trips_at_most() {
     let stingy = base.devnet.proxy(Policy { call_gas: 8_000_000, ..Policy::base_public() }).await;
     let again = Portfolio::latest(&rpc(&[stingy.url()]), wallet.address, &tokens).await.unwrap();
     assert_eq!(again.unverified, portfolio.unverified);
+}
+
+#[tokio::test]
+async fn so_do_two_hundred_with_no_pool_which_are_sought_against_every_listed_token() {
+    let base = Base::start().await;
+    base.devnet.stop_heartbeat();
+    let mut tokens = Vec::new();
+    for _ in 0..200 {
+        tokens.push(plain(&base, "DROP", 18, units(1, 18)).await);
+    }
+    let slow = base.devnet.proxy(Policy { delay: DELAY, ..Policy::base_public() }).await;
+    let portfolio = Portfolio::latest(&rpc(&[slow.url()]), TOKEN_DEPLOYER, &tokens).await.unwrap();
+    assert!(slow.stats().round_trips <= 5 && slow.stats().calls <= 60, "{:?}", slow.stats());
+    assert!(tokens.iter().all(|&token| portfolio.holding(token).unwrap().sale.status == SaleStatus::NoRoute));
 }
