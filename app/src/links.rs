@@ -11,6 +11,8 @@ use capo_core::{
 };
 use leptos_router::params::ParamsMap;
 
+pub(crate) const PORTFOLIO: &str = "/portfolio";
+
 const SIZE: &str = "size";
 const BLOCK: &str = "block";
 

@@ -23,7 +23,7 @@ use leptos_router::{
 use crate::{
     connection::Connection,
     on_demand::on_demand,
-    pages::{ApprovalsPage, HomePage, NotFoundPage, SwapPage, TokenPage, TxPage, VerifyPage},
+    pages::{ApprovalsPage, HomePage, NotFoundPage, PortfolioPage, SwapPage, TokenPage, TxPage, VerifyPage},
     shell::Shell,
 };
 
@@ -38,6 +38,7 @@ fn main() {
 #[component]
 fn App() -> impl IntoView {
     provide_context(Connection::open());
+    let portfolio = on_demand!(portfolio, PortfolioPage());
     view! {
         <Router>
             <Shell>
@@ -45,6 +46,8 @@ fn App() -> impl IntoView {
                     <Route path=path!("/") view=HomePage />
                     <Route path=path!("/token/:address") view=TokenPage />
                     <Route path=path!("/approvals") view=on_demand!(approvals, ApprovalsPage()) />
+                    <Route path=path!("/portfolio") view=portfolio />
+                    <Route path=path!("/portfolio/:address") view=portfolio />
                     <Route path=path!("/tx/:hash") view=on_demand!(tx, TxPage()) />
                     <Route path=path!("/verify") view=on_demand!(verify, VerifyPage()) />
                     <Route path=path!("/swap") view=on_demand!(swap, SwapPage()) />

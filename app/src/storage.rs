@@ -19,6 +19,10 @@ pub(crate) const WALLET: Stored = Stored("capo.wallet.v1");
 pub(crate) const TOKENS: Stored = Stored("capo.tokens.v1");
 /// A list of `wallet::history::CompletedSwap`.
 pub(crate) const SWAPS: Stored = Stored("capo.swaps.v1");
+/// A list of `pages::portfolio::costs::Costed`: what was read from the hashes of those swaps.
+pub(crate) const COSTS: Stored = Stored("capo.costs.v1");
+/// A list of `pages::portfolio::book::AddedToken`.
+pub(crate) const PORTFOLIO: Stored = Stored("capo.portfolio.v1");
 /// A list of `swap::signing::Flight`.
 pub(crate) const PENDING: Stored = Stored("capo.pending.v1");
 /// A percentage, such as `0.5%`.

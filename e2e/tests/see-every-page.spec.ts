@@ -2,10 +2,12 @@ import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 
 import { attest, buy } from "../support/chain";
+import { token } from "../support/stack";
 import type { TestWallet } from "../support/wallet";
 import { expect, test } from "./fixtures";
 import { Approvals } from "./pages/approvals";
 import type { Network } from "./pages/network";
+import { Portfolio } from "./pages/portfolio";
 import { Records } from "./pages/records";
 import type { Report } from "./pages/report";
 import type { Shell } from "./pages/shell";
@@ -66,6 +68,19 @@ const STATES: Record<string, Visit> = {
     const approvals = new Approvals(page);
     await approvals.connect(await Approvals.account());
     await approvals.coverage.getByText(/\d+ spenders/).click();
+  },
+  "a portfolio, before a wallet": async ({ page }) => {
+    await page.goto("/portfolio");
+    await expect(page.getByRole("button", { name: "Connect a wallet" })).toBeVisible();
+  },
+  "a portfolio, with a tax, a honeypot and an address that is no token": async ({ page }) => {
+    const portfolio = new Portfolio(page);
+    const { trader, hash } = await buy("tax5", { wei: 10n ** 15n });
+    await buy("honeypot", { wei: 10n ** 12n, from: trader });
+    await portfolio.remember(trader, [{ hash, bought: "tax5" }]);
+    await portfolio.open(trader);
+    await portfolio.add(token("honeypot"), trader);
+    await expect(portfolio.row("MARMOT")).toContainText("Scam", { timeout: 45_000 });
   },
   "a taxed swap": async ({ page }) => new Transaction(page).open((await buy("tax5")).hash),
   "a sandwiched swap": async ({ page }) => {

@@ -3,6 +3,7 @@
 mod approvals;
 mod home;
 mod not_found;
+mod portfolio;
 mod swap;
 mod token;
 pub(crate) mod tx;
@@ -11,6 +12,7 @@ mod verify;
 pub(crate) use approvals::ApprovalsPage;
 pub(crate) use home::HomePage;
 pub(crate) use not_found::NotFoundPage;
+pub(crate) use portfolio::PortfolioPage;
 pub(crate) use swap::SwapPage;
 pub(crate) use token::TokenPage;
 pub(crate) use tx::TxPage;

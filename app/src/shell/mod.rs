@@ -40,6 +40,7 @@ pub(crate) fn Shell(children: Children) -> impl IntoView {
                 <a class="brand" href="/"><Icon name="capo" />"Capo"</a>
                 <nav class="masthead-links" aria-label="Pages">
                     <a href=links::SWAP aria-current=move || (path.get() == links::SWAP).then_some("page")>"Swap"</a>
+                    <a href=links::PORTFOLIO aria-current=move || path.read().starts_with(links::PORTFOLIO).then_some("page")>"Portfolio"</a>
                 </nav>
                 <Show when=move || path.get() != "/"><TokenSearch /></Show>
                 <div class="masthead-tools">

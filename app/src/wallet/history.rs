@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::storage::{self, Stored};
 
-const MAX_ENTRIES: usize = 500;
+pub(crate) const MAX_ENTRIES: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,6 +39,12 @@ pub(crate) fn remember_token(chain_id: u64, token: &Token) {
         let used = UsedToken { chain_id, address: token.address, symbol: token.symbol.clone() };
         put_first(storage::TOKENS, used, |used| (used.chain_id, used.address));
     }
+}
+
+/// Latest first.
+pub(crate) fn swaps(chain_id: u64, account: Address) -> Vec<CompletedSwap> {
+    let is_own = |swap: &CompletedSwap| (swap.chain_id, swap.account) == (chain_id, account);
+    storage::SWAPS.list().into_iter().filter(is_own).collect()
 }
 
 pub(crate) fn remember_swap(swap: CompletedSwap) {

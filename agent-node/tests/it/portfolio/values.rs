@@ -143,7 +143,7 @@ async fn the_command_answers_in_json_and_words_and_refuses_a_mistyped_token() {
     assert_eq!(answer["scope"]["added"], json!(1));
 
     let words = run(&["--tokens", &token]).await.stdout;
-    assert!(words.contains("$9,000 at verified prices") && words.contains("tax of 5%"), "{words}");
+    assert!(words.contains("$9,000 at verified prices") && words.contains("5% lost to a tax"), "{words}");
     let refused = run(&["--tokens", &token[..41]]).await;
     assert!(refused.code == 2 && refused.stderr.contains("this has 39"), "{}", refused.stderr);
 }

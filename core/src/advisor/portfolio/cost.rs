@@ -55,11 +55,6 @@ impl Position {
         })
     }
 
-    /// Whether anything that was bought in those swaps is left.
-    pub fn is_open(self) -> bool {
-        !self.units().is_zero()
-    }
-
     /// `None` if no part of the balance has a known cost.
     ///
     /// A balance above the position came from elsewhere. One below it was sold or sent elsewhere, which counts

@@ -103,22 +103,17 @@ fn inert(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use alloy::primitives::Address;
     use proptest::prelude::*;
 
     use super::*;
     use crate::{
-        advisor::portfolio::{Scope, testing::holding},
+        advisor::portfolio::testing::{holding, portfolio},
         amount::Change,
-        chain::BlockRef,
         testing::seeded,
     };
 
     fn export(holding: Holding, remarks: Remarks) -> String {
-        let block = BlockRef { number: 9, hash: Default::default(), timestamp: 0 };
-        let portfolio =
-            Portfolio::new(Address::ZERO, vec![holding], Vec::new(), Scope::new(0, 1), 8453, block);
-        portfolio.to_csv(|_| remarks).unwrap()
+        portfolio(vec![holding]).to_csv(|_| remarks).unwrap()
     }
 
     #[test]

@@ -69,6 +69,13 @@ pub struct Skipped {
     pub reason: String,
 }
 
+/// A part of a chart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slice {
+    pub name: String,
+    pub weight_bps: u32,
+}
+
 /// What was looked at, besides ETH.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Scope {
@@ -152,6 +159,26 @@ impl Portfolio {
         self.holdings.iter().find(|holding| holding.token.address == token)
     }
 
+    /// The tokens of both kinds, by worth. Those with none come last.
+    pub fn largest_first(&self) -> Vec<Address> {
+        let mut holdings: Vec<&Holding> = self.holdings.iter().collect();
+        holdings.order_by(|holding| Reverse(holding.worth()));
+        holdings.into_iter().map(|holding| holding.token.address).collect()
+    }
+
+    /// The weights of one kind in at most `most` slices, of which the last gathers any that are left.
+    pub fn allocation(&self, verified: bool, most: usize) -> Vec<Slice> {
+        let own = self.holdings.iter().filter(|holding| holding.verified == verified);
+        let slice = |it: &Holding| Some(Slice { name: it.token.symbol.clone(), weight_bps: it.weight_bps? });
+        let mut slices: Vec<Slice> = own.filter_map(slice).collect();
+        if slices.len() > most {
+            let name = count(slices.drain(most.saturating_sub(1)..).len() as u64, "other");
+            let weight_bps = BPS.saturating_sub(slices.iter().map(|slice| slice.weight_bps).sum());
+            slices.push(Slice { name, weight_bps });
+        }
+        slices
+    }
+
     /// How much of the wallet rides on one holding: its worth, against itself and all verified value. Other
     /// unverified holdings are left out, so that no airdrop can make a position look small.
     pub fn concentration_bps(&self, holding: &Holding) -> Option<u32> {
@@ -162,4 +189,19 @@ impl Portfolio {
 
 fn share_bps(part: Figure, whole: Figure) -> Option<u32> {
     u32::try_from(part.deviation_bps(whole)? + i64::from(BPS)).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::advisor::portfolio::testing::{holding, portfolio};
+
+    #[test]
+    fn a_chart_gathers_the_smallest_and_leaves_out_what_has_no_sale() {
+        let sales = [("D", Some(5)), ("A", Some(50)), ("X", None), ("C", Some(15)), ("B", Some(30))];
+        let portfolio = portfolio(sales.map(|(symbol, usd)| holding(symbol, 1, usd)).into());
+        let slices = portfolio.allocation(false, 3);
+        let slices: Vec<_> = slices.iter().map(|slice| (&*slice.name, slice.weight_bps)).collect();
+        assert_eq!(slices, [("A", 5_000), ("B", 3_000), ("2 others", 2_000)]);
+        assert_eq!((portfolio.allocation(false, 4).len(), portfolio.allocation(true, 4).len()), (4, 0));
+    }
 }

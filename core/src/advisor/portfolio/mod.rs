@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cost::{Entry, Position};
 pub use export::Remarks;
-pub use holdings::{Holding, Portfolio, Scope, Skipped, Total};
+pub use holdings::{Holding, Portfolio, Scope, Skipped, Slice, Total};
 
 use super::{AdvisorError, Desk, argument};
 use crate::{

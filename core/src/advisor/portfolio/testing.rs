@@ -2,9 +2,10 @@
 
 use alloy::primitives::{Address, U256};
 
-use super::Holding;
+use super::{Holding, Portfolio, Scope};
 use crate::{
     amount::Figure,
+    chain::BlockRef,
     price::Unpriced,
     swap::{Sale, SaleStatus},
     token::Token,
@@ -24,4 +25,10 @@ pub(super) fn holding(symbol: &str, balance: u64, sells_for: Option<u64>) -> Hol
         refusal: None,
     };
     Holding::new(token, U256::from(balance), Err(Unpriced::NoPool), sale)
+}
+
+/// At block 9 of Base.
+pub(super) fn portfolio(holdings: Vec<Holding>) -> Portfolio {
+    let block = BlockRef { number: 9, hash: Default::default(), timestamp: 0 };
+    Portfolio::new(Address::ZERO, holdings, Vec::new(), Scope::new(0, 1), 8453, block)
 }

@@ -5,7 +5,7 @@ use crate::{
     advisor::{Explain, Fact, Section, Sheet},
     price::{Doubt, Source},
     swap::SaleStatus,
-    text::{count, percent, short_address},
+    text::{count, percent},
 };
 
 impl Portfolio {
@@ -87,16 +87,17 @@ impl Holding {
 
 fn fact(holding: &Holding) -> Fact {
     let Holding { token, sale, .. } = holding;
+    // An impostor can copy a symbol, and both ends of an address.
     let label = match token.known {
         true => token.symbol.clone(),
-        false => format!("{} {}", token.symbol, short_address(token.address)),
+        false => format!("{} {}", token.symbol, token.address),
     };
     let value = match holding.price.as_ref().zip(holding.value_usd) {
         Some((price, value)) => format!("at {} is {}", price.usd.dollars(), value.dollars()),
         None => "with no price".into(),
     };
     let weight = holding.weight_bps.map(|bps| format!(", weight {}", percent(bps))).unwrap_or_default();
-    let tax = sale.tax_bps.filter(|&bps| bps > 0).map(|bps| format!(", after a tax of {}", percent(bps)));
+    let tax = sale.tax_bps.filter(|&bps| bps > 0).map(|bps| format!(", with {} lost to a tax", percent(bps)));
     let (sold, sale_source) = match (sale.status, sale.usd) {
         (SaleStatus::Cash, _) => (String::new(), None),
         (SaleStatus::Quoted, Some(usd)) => {
