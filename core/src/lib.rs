@@ -6,6 +6,7 @@ pub mod advisor;
 pub mod amount;
 pub mod chain;
 pub mod edge;
+pub mod intent;
 mod lean;
 pub mod links;
 pub mod model;

@@ -7,6 +7,7 @@ pub const SWAP: &str = "/swap";
 const FROM: &str = "from";
 const TO: &str = "to";
 const AMOUNT: &str = "amount";
+const RECEIVE: &str = "receive";
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
 /// All that a link can ask of the swap page, as it was written.
@@ -14,16 +15,27 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b
 pub struct SwapQuery {
     pub from: Option<String>,
     pub to: Option<String>,
+    /// Of `from`, in dollars, or a share of the balance.
     pub amount: Option<String>,
+    /// How much of `to` is wanted, in place of an amount.
+    pub receive: Option<String>,
 }
 
 impl SwapQuery {
     pub fn read(parameter: impl Fn(&str) -> Option<String>) -> Self {
-        Self { from: parameter(FROM), to: parameter(TO), amount: parameter(AMOUNT) }
+        Self {
+            from: parameter(FROM),
+            to: parameter(TO),
+            amount: parameter(AMOUNT),
+            receive: parameter(RECEIVE),
+        }
     }
 
     pub fn page(&self) -> String {
-        with_query(SWAP.into(), &[(FROM, &self.from), (TO, &self.to), (AMOUNT, &self.amount)])
+        with_query(
+            SWAP.into(),
+            &[(FROM, &self.from), (TO, &self.to), (AMOUNT, &self.amount), (RECEIVE, &self.receive)],
+        )
     }
 }
 
@@ -44,7 +56,8 @@ mod tests {
 
     #[test]
     fn a_value_cannot_add_a_parameter() {
-        let query = SwapQuery { from: Some("a&to=b#c".into()), to: None, amount: Some("$0.5".into()) };
+        let query =
+            SwapQuery { from: Some("a&to=b#c".into()), amount: Some("$0.5".into()), ..Default::default() };
         assert_eq!(query.page(), "/swap?from=a%26to%3Db%23c&amount=%240.5");
     }
 }

@@ -1,4 +1,4 @@
-//! Reads what people paste into the one search field: a token or a transaction.
+//! Reads what people paste into the one search field: a token or a transaction, unless it is plain English.
 
 use alloy::primitives::B256;
 
@@ -43,6 +43,15 @@ impl Sought {
     }
 }
 
+/// Whether this is for [`crate::intent`] to read. A lone word is a token or a hash, with the errors of one.
+pub fn is_sentence(typed: &str) -> bool {
+    let is_one_of = |words: &[&str]| words.iter().any(|word| typed.trim().eq_ignore_ascii_case(word));
+    // A pasted address may have been broken over two lines.
+    let is_hex = typed.bytes().all(|byte| byte.is_ascii_hexdigit() || b"xX \t\r\n".contains(&byte));
+    let has_words = typed.trim().contains(char::is_whitespace) || typed.contains("->") || typed.contains('→');
+    has_words && !is_hex || is_one_of(&["portfolio", "yield"])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -63,6 +72,16 @@ mod tests {
             Ok(Sought::Token(Subject::PoolId(HASH)))
         );
         assert_eq!(parse(USDC.into_word().to_string()), Ok(Sought::Token(Subject::Address(USDC))));
+    }
+
+    #[test]
+    fn only_words_are_left_to_the_parser() {
+        for typed in ["sell 5 basescan.org/token/0x1", "eth->usdc", "Portfolio"] {
+            assert!(is_sentence(typed), "{typed}");
+        }
+        for typed in ["", " pepe\n", "0x8335 89fc", "https://basescan.org/token/0x1"] {
+            assert!(!is_sentence(typed), "{typed}");
+        }
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::{io, path::PathBuf, process::ExitCode};
 use capo_core::{
     advisor::AdvisorError,
     chain::ChainError,
+    intent::Unclear,
     notary::{AttestError, FileError, HashError},
     price::PriceError,
     safety::{SizeError, VetError},
@@ -41,6 +42,8 @@ pub(super) enum Failure {
     #[error(transparent)]
     Serve(#[from] ServeError),
     #[error(transparent)]
+    Unclear(#[from] Unclear),
+    #[error(transparent)]
     Hash(#[from] HashError),
     #[error(transparent)]
     Key(#[from] KeyError),
@@ -62,7 +65,7 @@ impl Failure {
     pub(super) fn is_bad_input(&self) -> bool {
         match self {
             Self::Config(_) | Self::Input(_) | Self::Size(_) | Self::Lookup(_) => true,
-            Self::Slippage(_) | Self::Wallet(_) => true,
+            Self::Slippage(_) | Self::Wallet(_) | Self::Unclear(_) => true,
             Self::Hash(_) | Self::Key(_) | Self::File(_) | Self::Unreadable { .. } | Self::TwoFormats => true,
             Self::Attest(_) | Self::Serve(_) => false,
             Self::Advisor(error) => error.is_bad_input(),
@@ -80,6 +83,7 @@ impl Failure {
         let kind = if self.is_bad_input() { "badInput" } else { "noAnswer" };
         let mut error = json!({ "kind": kind, "message": self.to_string() });
         match self {
+            Self::Unclear(question) => error["question"] = question.to_string().into(),
             Self::Attest(AttestError::Pending) => error["transaction"] = "pending".into(),
             Self::Attest(AttestError::Reverted { .. }) => error["transaction"] = "reverted".into(),
             Self::Attest(AttestError::Unknown) => error["transaction"] = "unknown".into(),

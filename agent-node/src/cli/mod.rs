@@ -1,6 +1,7 @@
 //! The `capo` command.
 
 mod advisor;
+mod ask;
 mod attest;
 mod failure;
 mod field;
@@ -61,6 +62,8 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Say what you want in plain English. A trade is only described, with a link to its form
+    Ask(ask::Arguments),
     /// Find out whether a token can be sold again, and who can stop that, by running its code
     Vet {
         #[command(flatten)]
@@ -119,6 +122,7 @@ impl Cli {
         let desk = NativeDesk::new(Rpc::new(NativeHost::new()?, &network)?);
         let rpc = desk.rpc();
         match &self.command {
+            Command::Ask(arguments) => arguments.answer(self, &desk).await,
             Command::Vet { target, size } => {
                 let subject = Subject::parse(&target.token, &network)?;
                 let size = size.as_deref().map_or_else(|| Ok(Size::default()), str::parse)?;

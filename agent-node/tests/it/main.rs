@@ -4,6 +4,7 @@
 
 mod advisor;
 mod allowances;
+mod ask;
 mod b20;
 mod blocks;
 mod cli;

@@ -14,9 +14,10 @@ macro_rules! tools {
             $($kind),+
         }
 
-        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+        #[serde(tag = "tool", content = "input")]
         pub enum Question {
-            $($kind(super::$module::Input)),+
+            $(#[serde(rename = $name)] $kind(super::$module::Input)),+
         }
 
         #[derive(Clone, Debug, Serialize)]

@@ -3,6 +3,7 @@
 mod change;
 mod figure;
 mod json;
+mod share;
 mod typed;
 
 use std::fmt;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use change::Change;
 pub use figure::Figure;
 pub use json::{OptionalUnits, Units};
+pub use share::{NotAShare, Share};
 pub use typed::{AmountError, Quantity, Unit};
 
 /// Basis points in a whole.

@@ -4,7 +4,7 @@ use alloy::primitives::{Address, U256};
 
 use super::{Fees, fees};
 use crate::{
-    amount::Amount,
+    amount::{Amount, Share, portion_down},
     chain::{ChainError, Host, Reads, Rpc, Tx},
     token::{Asset, ETHER},
 };
@@ -49,6 +49,12 @@ impl Funds {
         let all = self.balance(asset)?.clone();
         let reserve = if asset == Asset::Ether { self.reserve } else { U256::ZERO };
         Some(Amount { units: all.units.saturating_sub(reserve), ..all })
+    }
+
+    /// A share of the whole balance, but no more than [`Self::max`].
+    pub fn share(&self, asset: Asset, share: Share) -> Option<Amount> {
+        let (part, most) = (portion_down(self.balance(asset)?.units, share.bps()), self.max(asset)?);
+        Some(Amount { units: part.min(most.units), ..most })
     }
 }
 

@@ -29,6 +29,7 @@ pub mod signing;
 mod spending;
 mod split;
 mod survey;
+mod target;
 mod trial;
 mod warnings;
 
@@ -47,4 +48,5 @@ pub use quoter::Quoter;
 pub(crate) use sellout::Sellout;
 pub use sellout::{Sale, SaleStatus, Stop};
 pub(crate) use spending::{Spender, Tariff};
+pub use target::quote_to_receive;
 pub(crate) use warnings::HIGH_IMPACT_BPS;

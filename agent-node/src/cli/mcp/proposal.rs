@@ -72,7 +72,7 @@ pub(super) async fn propose(
     };
     let side = |token: &Token| Some(Asset::from(token.address).to_string());
     let amount = Some(quote.token_in.amount(quote.amount_in).exact());
-    let form = SwapQuery { from: side(&quote.token_in), to: side(&quote.token_out), amount };
+    let form = SwapQuery { from: side(&quote.token_in), to: side(&quote.token_out), amount, receive: None };
     Ok(Proposal {
         link: (passage != Passage::Blocked).then(|| format!("{app_url}{}", form.page())),
         withheld: offer.as_ref().err().cloned(),

@@ -106,7 +106,7 @@ impl Flow {
             record::update(before, &signing);
             if matches!(signing.stage, Stage::Swapped { .. }) {
                 // So that neither the form nor a reload offers the same swap again.
-                self.form.amount.set(String::new());
+                self.form.enter(String::new());
             }
             self.signing.set(Some(signing));
         }

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 use wasm_bindgen::JsValue;
 
-use super::Source;
+use super::{Source, wish::Wish};
 use crate::{
     links::{self, SwapQuery},
     storage,
@@ -31,6 +31,8 @@ pub(super) struct Form {
     pub(super) from: RwSignal<Side>,
     pub(super) to: RwSignal<Side>,
     pub(super) amount: RwSignal<String>,
+    /// What the link asked for in place of an amount, until the user changes the swap.
+    pub(super) wish: RwSignal<Option<Wish>>,
     /// `None` while what is typed is no slippage, so that an earlier one is not used in its place.
     pub(super) slippage: RwSignal<Option<Slippage>>,
     /// While a quote is accepted.
@@ -86,6 +88,7 @@ impl Form {
             from: RwSignal::new(Side::of(Asset::Ether)),
             to: RwSignal::new(Side::of(Asset::Ether)),
             amount: RwSignal::default(),
+            wish: RwSignal::default(),
             slippage: RwSignal::new(Some(
                 storage::SLIPPAGE.get().and_then(|text| text.parse().ok()).unwrap_or_default(),
             )),
@@ -123,6 +126,11 @@ impl Form {
         }
     }
 
+    pub(super) fn enter(self, amount: String) {
+        self.wish.set(None);
+        self.amount.set(amount);
+    }
+
     pub(super) fn quantity(self) -> Result<Quantity, AmountError> {
         self.amount.read().parse()
     }
@@ -142,6 +150,11 @@ impl Form {
             other.set(side.get_untracked());
         }
         side.set(chosen);
+        // What was worked out for one token could be a fortune in another.
+        if self.wish.read_untracked().is_some() {
+            self.amount.set(String::new());
+            self.wish.notify();
+        }
     }
 
     /// The amount becomes what was to be received: the same number of the other token could be a fortune.
@@ -149,18 +162,19 @@ impl Form {
         let from = self.from.get_untracked();
         self.from.set(self.to.get_untracked());
         self.to.set(from);
-        self.amount
-            .set(received.map(|amount| amount.figure().significant(6).to_string()).unwrap_or_default());
+        self.enter(received.map(|amount| amount.figure().significant(6).to_string()).unwrap_or_default());
     }
 
     pub(super) fn show_offer(self, offer: &Offer) {
         for (side, token) in [(self.from, &offer.token_in), (self.to, &offer.token_out)] {
             side.set(Side::of(token.address.into()));
         }
-        self.amount.set(offer.token_in.amount(offer.amount_in).exact());
+        self.enter(offer.token_in.amount(offer.amount_in).exact());
     }
 
-    fn fill(self, SwapQuery { from, to, amount }: SwapQuery) {
+    fn fill(self, query: SwapQuery) {
+        let wish = Wish::of(&query);
+        let SwapQuery { from, to, amount, .. } = query;
         let [from, to] = [from, to].map(|named| named.as_deref().map(Side::parse));
         let opposite = |side: &Side| match side.asset() {
             Some(Asset::Ether) => Side::of(Network::default().usdc.into()),
@@ -169,11 +183,17 @@ impl Form {
         let from = from.unwrap_or_else(|| to.as_ref().map_or(Side::of(Asset::Ether), opposite));
         self.to.set(to.unwrap_or_else(|| opposite(&from)));
         self.from.set(from);
-        self.amount.set(amount.unwrap_or_default());
+        self.amount.set(amount.filter(|_| wish.is_none()).unwrap_or_default());
+        self.wish.set(wish);
     }
 
     fn link(self) -> String {
         let [from, to] = [self.from, self.to].map(|side| side.read().asset().map(|asset| asset.to_string()));
-        SwapQuery { from, to, amount: self.quantity().is_ok().then(|| self.amount.get()) }.page()
+        let mut query =
+            SwapQuery { from, to, amount: self.quantity().is_ok().then(|| self.amount.get()), receive: None };
+        if let (None, Some(wish)) = (&query.amount, self.wish.get()) {
+            wish.add_to(&mut query);
+        }
+        query.page()
     }
 }

@@ -13,6 +13,7 @@ mod route;
 mod sides;
 mod slippage;
 mod status;
+mod wish;
 
 use std::sync::Arc;
 
@@ -123,6 +124,7 @@ fn desk(form: Form, source: Source) -> AnyView {
 
 fn aside(desk: Desk) -> impl IntoView {
     desk.feed.start_quoting(desk.source);
+    wish::grant(desk);
     let swapped = Memo::new(move |_| desk.flow.is_swapped());
     move || match swapped.get() {
         true => view! { <Fill desk /> }.into_any(),

@@ -6,7 +6,7 @@ use capo_core::{
 };
 use leptos::prelude::*;
 
-use super::{Desk, form::Side, picker::TokenPicker};
+use super::{Desk, form::Side, picker::TokenPicker, wish};
 use crate::ui::{Foreign, Icon, Skeleton};
 
 #[component]
@@ -47,7 +47,7 @@ pub(super) fn Sides(desk: Desk) -> impl IntoView {
                     aria-invalid=move || amount_error().map(|_| "true")
                     data-long=move || is_long(&form.amount.read())
                     prop:value=form.amount
-                    on:input:target=move |event| form.amount.set(event.target().value())
+                    on:input:target=move |event| form.enter(event.target().value())
                 />
                 <TokenPicker desk side=form.from title="Token to pay with" />
                 <span class="side-worth">{paid_worth}</span>
@@ -55,6 +55,7 @@ pub(super) fn Sides(desk: Desk) -> impl IntoView {
                 <div id="swap-amount-error" class="side-note" role="alert">
                     {move || amount_error().map(|error| view! { <p class="field-error"><Foreign text=error.to_string() /></p> })}
                 </div>
+                <div class="side-note" role="status">{move || wish::note(desk)}</div>
                 <Provenance side=form.from />
             </div>
             <button type="button" class="icon-button flip" aria-label="Switch the two tokens" on:click=move |_| form.flip(untrack(received))>
@@ -90,7 +91,7 @@ fn Balance(desk: Desk, side: RwSignal<Side>) -> impl IntoView {
         let token = side.read().token().filter(|_| side == form.from)?;
         feed.funds()?.ok()?.max(token.address.into()).filter(|most| !most.units.is_zero())
     };
-    let fill = move |_| form.amount.set(untrack(most).map(|most| most.exact()).unwrap_or_default());
+    let fill = move |_| form.enter(untrack(most).map(|most| most.exact()).unwrap_or_default());
     view! {
         <Show when=move || wallet.account().is_some() && side.read().token().is_some()>
             <span class="side-balance">
