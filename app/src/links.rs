@@ -12,6 +12,8 @@ use capo_core::{
 use leptos_router::params::ParamsMap;
 
 pub(crate) const PORTFOLIO: &str = "/portfolio";
+pub(crate) const ASK: &str = "/ask";
+pub(crate) const QUESTION: &str = "q";
 
 const SIZE: &str = "size";
 const BLOCK: &str = "block";
@@ -44,6 +46,10 @@ impl TokenQuery {
 /// For the default size, at the latest block.
 pub(crate) fn token_page(subject: Subject) -> String {
     TokenQuery::default().page(subject)
+}
+
+pub(crate) fn ask_page(text: &str) -> String {
+    with_query(ASK.into(), &[(QUESTION, &Some(text.into()))])
 }
 
 pub(crate) fn tx_page(hash: B256) -> String {

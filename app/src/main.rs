@@ -5,6 +5,7 @@
 mod connection;
 mod download;
 mod links;
+mod model;
 mod on_demand;
 mod pages;
 mod shell;
@@ -23,8 +24,12 @@ use leptos_router::{
 use crate::{
     connection::Connection,
     on_demand::on_demand,
-    pages::{ApprovalsPage, HomePage, NotFoundPage, PortfolioPage, SwapPage, TokenPage, TxPage, VerifyPage},
+    pages::{
+        ApprovalsPage, AskPage, HomePage, NotFoundPage, PortfolioPage, SwapPage, TokenPage, TxPage,
+        VerifyPage,
+    },
     shell::Shell,
+    ui::Asking,
 };
 
 fn main() {
@@ -38,6 +43,7 @@ fn main() {
 #[component]
 fn App() -> impl IntoView {
     provide_context(Connection::open());
+    provide_context(Asking::restore());
     let portfolio = on_demand!(portfolio, PortfolioPage());
     view! {
         <Router>
@@ -45,6 +51,7 @@ fn App() -> impl IntoView {
                 <FlatRoutes fallback=NotFoundPage>
                     <Route path=path!("/") view=HomePage />
                     <Route path=path!("/token/:address") view=TokenPage />
+                    <Route path=path!("/ask") view=on_demand!(ask, AskPage()) />
                     <Route path=path!("/approvals") view=on_demand!(approvals, ApprovalsPage()) />
                     <Route path=path!("/portfolio") view=portfolio />
                     <Route path=path!("/portfolio/:address") view=portfolio />

@@ -27,6 +27,10 @@ pub(crate) const PORTFOLIO: Stored = Stored("capo.portfolio.v1");
 pub(crate) const PENDING: Stored = Stored("capo.pending.v1");
 /// A percentage, such as `0.5%`.
 pub(crate) const SLIPPAGE: Stored = Stored("capo.slippage.v1");
+/// `on` while "Analyze, no trade" is.
+pub(crate) const ANALYZE_ONLY: Stored = Stored("capo.analyze-only.v1");
+/// A `model::OwnModel`, key included.
+pub(crate) const MODEL: Stored = Stored("capo.model.v1");
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("This browser does not let Capo store settings, so the change lasts until you reload.")]

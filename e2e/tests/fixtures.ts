@@ -5,6 +5,7 @@ import { Market } from "../support/market";
 import { appUrl } from "../support/stack";
 import { TestWallet } from "../support/wallet";
 import { Approvals } from "./pages/approvals";
+import { Ask } from "./pages/ask";
 import { Network } from "./pages/network";
 import { Report } from "./pages/report";
 import { Shell } from "./pages/shell";
@@ -13,6 +14,7 @@ import { Transaction } from "./pages/transaction";
 
 interface Fixtures {
   shell: Shell;
+  ask: Ask;
   report: Report;
   approvals: Approvals;
   transaction: Transaction;
@@ -27,6 +29,7 @@ interface Fixtures {
 
 export const test = base.extend<Fixtures>({
   shell: ({ page }, use) => use(new Shell(page)),
+  ask: ({ page }, use) => use(new Ask(page)),
   report: ({ page }, use) => use(new Report(page)),
   approvals: ({ page }, use) => use(new Approvals(page)),
   transaction: ({ page }, use) => use(new Transaction(page)),

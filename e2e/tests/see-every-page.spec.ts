@@ -6,6 +6,7 @@ import { token } from "../support/stack";
 import type { TestWallet } from "../support/wallet";
 import { expect, test } from "./fixtures";
 import { Approvals } from "./pages/approvals";
+import { Ask } from "./pages/ask";
 import type { Network } from "./pages/network";
 import { Portfolio } from "./pages/portfolio";
 import { Records } from "./pages/records";
@@ -36,6 +37,21 @@ const STATES: Record<string, Visit> = {
     await page.goto("/");
     await shell.submitRpcUrl("my node");
     await expect(shell.settings.getByRole("alert")).not.toBeEmpty();
+  },
+  "the model's settings, with an error": async ({ page }) => {
+    const ask = new Ask(page);
+    await page.goto("/");
+    await ask.openModelSettings();
+    await ask.submitModel("my model", "");
+    await expect(ask.modelForm.getByRole("alert").first()).not.toBeEmpty();
+  },
+  "a question back": async ({ page }) => {
+    await new Ask(page).open("buy $50 of aero");
+    await expect(new Ask(page).reply).toBeVisible();
+  },
+  "an answer": async ({ page }) => {
+    await new Ask(page).open("is it safe to sell 1 eth");
+    await new Ask(page).answered();
   },
   "a check in progress": async ({ report, network }) => {
     await network.hold("/pkg/capo-simulator_bg.wasm");

@@ -14,6 +14,8 @@ const FIRST_LOAD_BUDGET: u64 = 300_000;
 const SIMULATOR_BUDGET: u64 = 400_000;
 /// About a second on a slow 4G connection.
 const PART_BUDGET: u64 = 200_000;
+/// The Advisor's tools, which hold the router and all that they read and word.
+const ANSWERS: (&str, u64) = ("answers", 450_000);
 /// The parts that a swap loads, from the form to the check of its fill. Parts alone would hide their sum.
 const SWAP_PARTS: [&str; 4] = ["swap", "quoting", "signing", "fill"];
 const SWAP_BUDGET: u64 = 400_000;
@@ -40,7 +42,8 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     ];
     for (name, chunks) in &parts {
         let size = brotli_total(&paths(chunks))?;
-        figures.push(Figure::bytes(&format!("{name}, on demand, with Brotli"), size, PART_BUDGET));
+        let budget = if name == ANSWERS.0 { ANSWERS.1 } else { PART_BUDGET };
+        figures.push(Figure::bytes(&format!("{name}, on demand, with Brotli"), size, budget));
     }
     let swap = parts.iter().filter(|(name, _)| SWAP_PARTS.contains(&name.as_str()));
     let swap = Vec::from_iter(swap.flat_map(|(_, chunks)| paths(chunks)).collect::<BTreeSet<_>>());

@@ -47,7 +47,7 @@ async fn exchange(url: &str, body: String, deadline: &AbortSignal) -> Result<Htt
 }
 
 /// Counts as it reads, because `Content-Length` may be absent or describe compressed bytes.
-async fn read_capped(stream: &ReadableStream) -> Result<Vec<u8>, TransportError> {
+pub async fn read_capped(stream: &ReadableStream) -> Result<Vec<u8>, TransportError> {
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
     let mut body = Vec::new();
     loop {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use crate::{
     connection::Connection,
     links,
-    ui::{Icon, Notice, TokenSearch, Tone, set_title},
+    ui::{AnalyzeSwitch, Icon, Notice, Phrasings, TokenSearch, Tone, set_title},
 };
 
 const METHOD: [(&str, &str); 3] = [
@@ -39,10 +39,13 @@ pub(crate) fn HomePage() -> impl IntoView {
                 </p>
             </div>
             <div class="strings"><div class="container"><TokenSearch /></div></div>
-            <p class="container hint">
-                "Paste a token’s address, a swap’s hash, or a link from BaseScan or DexScreener. "
-                "No wallet, no account, nothing to sign."
-            </p>
+            <div class="container stack hero-help">
+                <div>
+                    <p class="hint">"Paste a token, a swap’s hash or a link, or ask in plain English. No wallet needed."</p>
+                    <AnalyzeSwitch />
+                </div>
+                <Phrasings />
+            </div>
         </div>
         <div class="container home-sections">
             <section aria-labelledby="examples">

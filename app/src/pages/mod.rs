@@ -1,6 +1,7 @@
 //! One module for each route.
 
 mod approvals;
+mod ask;
 mod home;
 mod not_found;
 mod portfolio;
@@ -10,6 +11,7 @@ pub(crate) mod tx;
 mod verify;
 
 pub(crate) use approvals::ApprovalsPage;
+pub(crate) use ask::AskPage;
 pub(crate) use home::HomePage;
 pub(crate) use not_found::NotFoundPage;
 pub(crate) use portfolio::PortfolioPage;

@@ -1,10 +1,12 @@
-//! The panel where the user chooses an RPC endpoint.
+//! The panel where the user chooses an RPC endpoint and a model.
 
 use capo_core::{chain, text};
 use leptos::{ev, html::Dialog, prelude::*, task::spawn_local};
 
 use crate::{
     connection::{self, Connection, Head},
+    model::ModelSettings,
+    on_demand::on_demand,
     ui::{FieldError, Icon, Notice, TextInput, Tone},
 };
 
@@ -116,9 +118,15 @@ pub(super) fn SettingsDialog(settings: Settings) -> impl IntoView {
         None => String::new(),
     };
     let status = move || form.status.get().map(|(tone, text)| view! { <Notice tone>{text}</Notice> });
+    // Folding it away forgets a key that was typed and not saved.
+    let (shows_model, model) = (RwSignal::new(false), on_demand!(model_settings, ModelSettings()));
+    let close = move |_| {
+        form.discard();
+        shows_model.set(false);
+    };
 
     view! {
-        <dialog class="dialog" aria-labelledby="settings-title" node_ref=settings.0 on:close=move |_| form.discard()>
+        <dialog class="dialog" aria-labelledby="settings-title" node_ref=settings.0 on:close=close>
             <h2 id="settings-title">"Settings"</h2>
             <form class="stack" on:submit=submit>
                 <div class="field">
@@ -138,6 +146,17 @@ pub(super) fn SettingsDialog(settings: Settings) -> impl IntoView {
                     <button type="button" class="button" on:click=move |_| form.reset()>"Use the defaults"</button>
                 </div>
             </form>
+            <div class="fold">
+                <button
+                    type="button"
+                    class="fold-button"
+                    aria-expanded=move || Some(if shows_model.get() { "true" } else { "false" })
+                    on:click=move |_| shows_model.set(!shows_model.get_untracked())
+                >
+                    "Your own model"<Icon name="chevron" />
+                </button>
+                {move || if shows_model.get() { model() } else { ().into_any() }}
+            </div>
             <form method="dialog" class="dialog-close">
                 <button class="icon-button" aria-label="Close"><Icon name="close" /></button>
             </form>

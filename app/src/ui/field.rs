@@ -9,13 +9,14 @@ pub(crate) fn TextInput(
     value: RwSignal<String>,
     error: RwSignal<Option<String>>,
     #[prop(optional)] placeholder: &'static str,
+    #[prop(optional)] secret: bool,
     #[prop(optional)] node_ref: NodeRef<Input>,
 ) -> impl IntoView {
     view! {
         <input
             id=id
             class="input"
-            type="text"
+            type=if secret { "password" } else { "text" }
             placeholder=placeholder
             autocomplete="off"
             autocapitalize="off"

@@ -1,25 +1,31 @@
-use capo_core::{network::Network, search::Sought};
+use capo_core::{
+    network::Network,
+    search::{Sought, is_sentence},
+};
 use leptos::{ev, html::Input, prelude::*};
 use leptos_router::hooks::use_navigate;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 
-use super::{FieldError, Icon, TextInput};
+use super::{Asking, FieldError, Icon, TextInput};
 use crate::{links, simulator};
 
 const ID: &str = "token-search";
 
-/// The way in to a token's page or a transaction's. A page has one, and it takes whatever is pasted outside a field.
+/// The way in to a token's page, a transaction's or `/ask`. A page has one, and it takes whatever is pasted outside a
+/// field.
 #[component]
-pub(crate) fn TokenSearch() -> impl IntoView {
-    let typed = RwSignal::new(String::new());
+pub(crate) fn TokenSearch(
+    #[prop(optional)] typed: RwSignal<String>,
+    #[prop(optional)] input: NodeRef<Input>,
+) -> impl IntoView {
     let error = RwSignal::new(None);
-    let input = NodeRef::<Input>::new();
     let focus = move || input.get_untracked().map(|input| input.focus());
     let parse = move || Sought::parse(&typed.read_untracked(), &Network::default());
 
     Effect::new(move || {
-        if !typed.read().is_empty() && !matches!(parse(), Ok(Sought::Transaction(_))) {
+        let is_a_token = !is_sentence(&typed.read()) && !matches!(parse(), Ok(Sought::Transaction(_)));
+        if !typed.read().is_empty() && is_a_token {
             simulator::prefetch();
         }
     });
@@ -40,9 +46,14 @@ pub(crate) fn TokenSearch() -> impl IntoView {
     });
     on_cleanup(move || paste_anywhere.remove());
 
-    let navigate = use_navigate();
+    let (navigate, asking) = (use_navigate(), Asking::current());
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
+        let text = typed.get_untracked();
+        if is_sentence(&text) {
+            asking.submit(text.trim());
+            return navigate(&links::ask_page(text.trim()), Default::default());
+        }
         match parse() {
             Ok(sought) => {
                 typed.set(String::new());
@@ -61,11 +72,11 @@ pub(crate) fn TokenSearch() -> impl IntoView {
 
     view! {
         <form class="search" role="search" on:submit=submit>
-            <label class="visually-hidden" for=ID>"Token address or link, or transaction hash"</label>
+            <label class="visually-hidden" for=ID>"Token address or link, transaction hash, or a request in plain English"</label>
             <div class="search-box">
                 <Icon name="search" />
-                <TextInput id=ID value=typed error placeholder="Token or transaction" node_ref=input />
-                <button class="button primary" type="submit">"Check"</button>
+                <TextInput id=ID value=typed error placeholder="Token, hash or question" node_ref=input />
+                <button class="button primary" type="submit">"Ask"</button>
             </div>
             <FieldError id=ID error />
         </form>

@@ -1,13 +1,13 @@
 //! Values that came from the chain.
 
 use alloy::primitives::Address;
-use capo_core::text::grouped;
+use capo_core::{chain::BlockRef, text::grouped};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 use web_sys::js_sys::Date;
 
 use super::Icon;
-use crate::links;
+use crate::{connection::ChainStatus, links};
 
 /// Text that a token or an endpoint may have written. It cannot reorder or paint over its neighbours.
 #[component]
@@ -38,6 +38,21 @@ pub(crate) fn Account(address: Address, chain_id: u64) -> impl IntoView {
 pub(crate) fn BlockLink(number: u64, chain_id: u64) -> impl IntoView {
     let href = links::explorer(chain_id, "block", number);
     view! { <ExplorerLink href>{grouped(&number.to_string())}</ExplorerLink> }.into_any()
+}
+
+/// The block that an answer was read at.
+#[component]
+pub(crate) fn BlockFacts(block: BlockRef, chain_id: u64) -> impl IntoView {
+    let BlockRef { number, hash, timestamp } = block;
+    view! {
+        <dl class="ledger">
+            <Fact label="Chain">{ChainStatus::of(chain_id).label()}</Fact>
+            <Fact label="Block"><BlockLink number chain_id /></Fact>
+            <Fact label="Time">{local_time(timestamp)}</Fact>
+            <Fact label="Hash"><code class="hash">{hash.to_string()}</code></Fact>
+        </dl>
+    }
+    .into_any()
 }
 
 pub(crate) fn local_time(unix_seconds: u64) -> String {

@@ -74,6 +74,7 @@ fn row(holding: &Holding, checks: Checks, costs: Costs) -> AnyView {
         from: Some(Asset::from(address).to_string()),
         to: Some("USDC".into()),
         amount: (address != ETHER).then(|| amount.exact()),
+        receive: None,
     };
     let sell = (!is_cash && sale.status != SaleStatus::NoRoute).then(|| {
         view! { <a class="button" href=query.page() aria-label=format!("Sell {}", token.symbol)>"Sell"</a> }

@@ -1,33 +1,22 @@
 //! The block that the report was read at, and the ways to get the same report again.
 
-use capo_core::{chain::BlockRef, safety::Report};
+use capo_core::safety::Report;
 use leptos::prelude::*;
 use wasm_bindgen::UnwrapThrowExt;
 
 use super::run::{Phase, Run};
 use crate::{
-    connection::ChainStatus,
     download,
     links::{self, TokenQuery},
-    ui::{BlockLink, Card, Command, CopyButton, Fact, Icon, Skeleton, local_time},
+    ui::{BlockFacts, Card, Command, CopyButton, Icon, Skeleton},
 };
 
 #[component]
 pub(super) fn BlockCard(run: Run) -> impl IntoView {
     let block = run.select(|report| (report.block, report.chain_id));
-    let body = move || {
-        let Some((BlockRef { number, hash, timestamp }, chain_id)) = block() else {
-            return view! { <p><Skeleton /></p> }.into_any();
-        };
-        view! {
-            <dl class="ledger">
-                <Fact label="Chain">{ChainStatus::of(chain_id).label()}</Fact>
-                <Fact label="Block"><BlockLink number chain_id /></Fact>
-                <Fact label="Time">{local_time(timestamp)}</Fact>
-                <Fact label="Hash"><code class="hash">{hash.to_string()}</code></Fact>
-            </dl>
-        }
-        .into_any()
+    let body = move || match block() {
+        Some((block, chain_id)) => view! { <BlockFacts block chain_id /> }.into_any(),
+        None => view! { <p><Skeleton /></p> }.into_any(),
     };
     view! { <Card title="Read at">{body}</Card> }
 }
