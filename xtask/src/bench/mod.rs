@@ -1,5 +1,6 @@
 //! The benchmarks. Each gives figures, which are printed last and held to their targets.
 
+mod advisor;
 mod portfolio;
 mod quote;
 mod vet;
@@ -37,6 +38,8 @@ pub(crate) enum Bench {
     Devnet,
     /// How long `cargo xtask demo` takes to print its URL when all is built
     Demo,
+    /// Four of the Advisor's tools, through the command line and through MCP
+    Advisor,
     /// The token check, natively and in Chromium, beside `anvil --fork-url`
     Vet,
     /// A quote, natively and in Chromium, beside running its route on `anvil --fork-url`
@@ -51,6 +54,7 @@ impl Bench {
             Self::Size => size::measure(),
             Self::Devnet => devnet_start(),
             Self::Demo => demo_start(),
+            Self::Advisor => advisor::measure(),
             Self::Vet => vet::measure(),
             Self::Quote => quote::measure(),
             Self::Portfolio => portfolio::measure(),

@@ -2,6 +2,7 @@
 
 mod checks;
 
+use alloy::primitives::Address;
 use futures::try_join;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,9 +11,9 @@ use super::{AdvisorError, Desk, Explain, Fact, Section, Sheet, Stance, argument}
 use crate::{
     amount::{Amount, Figure},
     chain::{BlockRef, Chain, Host, Reads},
-    price::{Survey, ether_usd},
+    price::{Survey, ether_usd, verified_usd},
     safety::Status,
-    swap::{Order, Purchase, Quote, Quoter, Slippage},
+    swap::{Order, Purchase, Quote, Quoter, Slippage, units_of},
     token::{Asset, Subject, Token},
 };
 
@@ -89,17 +90,37 @@ pub async fn answer(desk: &impl Desk, input: &Input) -> Result<Soundness, Adviso
         slippage: Slippage::default(),
     };
     let chain = desk.rpc().pin(None).await?;
-    let mut soundness = Soundness::of_market(&chain, &order).await?;
-    let Soundness { trade, token_out, .. } = &soundness;
-    let purchase = trade.as_ref().and_then(|trade| Purchase::of(token_out, trade.usd, network));
-    if let Some(purchase) = purchase.filter(|_| !token_out.known) {
+    let checking = async {
+        let Some(purchase) = chain.settle(|reads| unlisted_purchase(reads, &order)).await? else {
+            return Ok(None);
+        };
         let report =
             desk.vet(Subject::Address(purchase.token), purchase.size(), Some(chain.block().number)).await;
+        Ok(Some((purchase, report)))
+    };
+    let (mut soundness, check) = try_join!(Soundness::of_market(&chain, &order), checking)?;
+    if let Some((purchase, report)) = check.filter(|_| soundness.trade.is_some()) {
         soundness.hostile.extend(report.iter().flat_map(|report| report.sheet().hostile));
         soundness.reasons.push(checks::token(purchase, &report));
         soundness.verdict = Signal::of(&soundness.reasons);
     }
     Ok(soundness)
+}
+
+/// It is sized without the quote, so that the two can run side by side.
+fn unlisted_purchase(reads: &Reads<'_>, order: &Order) -> Option<Purchase> {
+    let [sold, bought] =
+        [order.from, order.to].map(|asset| asset.look_up(reads).ok().map(|found| found.token));
+    let verified = order.from.address().and_then(|token| verified_usd(reads, token));
+    let (sold, bought) = (sold?, bought.filter(|token| !token.known)?);
+    let price = verified.or_else(|| price(reads, sold.address));
+    let amount = sold.amount(units_of(&order.amount, reads.network, &sold, verified).ok()?);
+    Purchase::of(&bought, price.map(|price| amount.figure() * price), reads.network)
+}
+
+/// Verified or not.
+fn price(reads: &Reads<'_>, token: Address) -> Option<Figure> {
+    Some(Survey::read(reads, Subject::Address(reads.network.wrapped(token))).ok()?.price.ok()?.usd)
 }
 
 impl Signal {
@@ -166,8 +187,7 @@ impl Trade {
         let (paid, received) =
             (quote.token_in.amount(quote.amount_in), quote.token_out.amount(quote.amount_out));
         let value = |reads: &Reads<'_>, amount: &Amount| {
-            let survey = Survey::read(reads, Subject::Address(reads.network.wrapped(amount.token))).ok()?;
-            Some((amount.figure() * survey.price.ok()?.usd).significant(8))
+            Some((amount.figure() * price(reads, amount.token)?).significant(8))
         };
         let read = |reads: &Reads<'_>| {
             let usd =
