@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use alloy::primitives::B256;
-pub(crate) use capo_core::links::{SWAP, SwapQuery};
+pub(crate) use capo_core::links::{SWAP, SwapQuery, YIELD};
 use capo_core::{
     links::with_query,
     network::{BASE_CHAIN_ID, base::EXPLORER_URL},

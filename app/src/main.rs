@@ -26,7 +26,7 @@ use crate::{
     on_demand::on_demand,
     pages::{
         ApprovalsPage, AskPage, HomePage, NotFoundPage, PortfolioPage, SwapPage, TokenPage, TxPage,
-        VerifyPage,
+        VerifyPage, YieldPage,
     },
     shell::Shell,
     ui::Asking,
@@ -58,6 +58,7 @@ fn App() -> impl IntoView {
                     <Route path=path!("/tx/:hash") view=on_demand!(tx, TxPage()) />
                     <Route path=path!("/verify") view=on_demand!(verify, VerifyPage()) />
                     <Route path=path!("/swap") view=on_demand!(swap, SwapPage()) />
+                    <Route path=path!("/yield") view=on_demand!(yield_, YieldPage()) />
                 </FlatRoutes>
             </Shell>
         </Router>

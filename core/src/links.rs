@@ -3,11 +3,12 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub const SWAP: &str = "/swap";
+pub const YIELD: &str = "/yield";
 
 const FROM: &str = "from";
 const TO: &str = "to";
-const AMOUNT: &str = "amount";
 const RECEIVE: &str = "receive";
+pub const AMOUNT: &str = "amount";
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
 /// All that a link can ask of the swap page, as it was written.
@@ -37,6 +38,10 @@ impl SwapQuery {
             &[(FROM, &self.from), (TO, &self.to), (AMOUNT, &self.amount), (RECEIVE, &self.receive)],
         )
     }
+}
+
+pub fn yield_page(amount: Option<String>) -> String {
+    with_query(YIELD.into(), &[(AMOUNT, &amount)])
 }
 
 pub fn with_query(mut path: String, parameters: &[(&str, &Option<String>)]) -> String {

@@ -58,6 +58,11 @@ export async function buy(name: string, { wei = ETHER / 10n, minOut = 0n, from =
   return { trader, hash };
 }
 
+/** What a command prints, on the restricted endpoint. */
+export async function capo(...words: string[]) {
+  return (await promisify(execFile)(cliPath(), [...words, "--rpc-url", devnet.rpcUrl])).stdout;
+}
+
 /** What `capo attest` prints, signed if there is a key. */
 export async function attest(hash: string, { key = "", format = "--json" } = {}) {
   const endpoints = [devnet.rpcUrl, devnet.logsUrl].flatMap((url) => ["--rpc-url", url]);

@@ -7,6 +7,7 @@ import type { TestWallet } from "../support/wallet";
 import { expect, test } from "./fixtures";
 import { Approvals } from "./pages/approvals";
 import { Ask } from "./pages/ask";
+import { History } from "./pages/history";
 import type { Network } from "./pages/network";
 import { Portfolio } from "./pages/portfolio";
 import { Records } from "./pages/records";
@@ -60,6 +61,14 @@ const STATES: Record<string, Visit> = {
   },
   "a safe token": ({ report }) => report.open("honest"),
   "an issuer's token": ({ report }) => report.open("usdc"),
+  "a price chart": async ({ page, report }) => {
+    await report.open("cbbtc");
+    await new History(page).drawn();
+  },
+  "yields, with a market that is not recommended": async ({ page, report }) => {
+    await page.goto("/yield?amount=3000000");
+    await expect(report.card("Compound III")).toContainText("Not recommended");
+  },
   "an impostor": ({ report }) => report.open("impostor"),
   "a power, with its proof and a step open": async ({ report }) => {
     await report.open("blacklist");

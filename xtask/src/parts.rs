@@ -19,7 +19,8 @@ impl Parts {
     fn parse(list: &str) -> Self {
         let parts = list.lines().filter_map(|line| {
             let mut words = line.split_whitespace().map(String::from);
-            Some((words.next()?, words.collect()))
+            // A part that is named like a keyword ends in an underscore.
+            Some((words.next()?.trim_end_matches('_').to_owned(), words.collect()))
         });
         Self(parts.collect())
     }

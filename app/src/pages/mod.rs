@@ -3,6 +3,7 @@
 mod approvals;
 mod ask;
 mod home;
+mod lending;
 mod not_found;
 mod portfolio;
 mod swap;
@@ -13,6 +14,7 @@ mod verify;
 pub(crate) use approvals::ApprovalsPage;
 pub(crate) use ask::AskPage;
 pub(crate) use home::HomePage;
+pub(crate) use lending::YieldPage;
 pub(crate) use not_found::NotFoundPage;
 pub(crate) use portfolio::PortfolioPage;
 pub(crate) use swap::SwapPage;

@@ -2,6 +2,7 @@
 
 mod checks;
 mod findings;
+mod history;
 mod identity;
 mod notices;
 mod pools;
@@ -22,6 +23,7 @@ use super::not_found::DeadEnd;
 use crate::links::TokenQuery;
 use checks::{ChecksCard, GapsCard};
 use findings::FindingsCard;
+use history::HistoryCard;
 use identity::Identity;
 use notices::Notices;
 use pools::PoolsCard;
@@ -67,6 +69,7 @@ fn TokenReport(subject: Subject) -> impl IntoView {
                         <PowersCard run />
                         <FindingsCard run traps=false />
                         <GapsCard run />
+                        <HistoryCard run />
                         <ChecksCard run />
                     </div>
                     <div class="stack">
