@@ -1,6 +1,7 @@
 //! The benchmarks. Each gives figures, which are printed last and held to their targets.
 
 mod advisor;
+mod history;
 mod portfolio;
 mod quote;
 mod vet;
@@ -46,6 +47,8 @@ pub(crate) enum Bench {
     Quote,
     /// A wallet of 200 tokens, beside a client that uses Multicall3
     Portfolio,
+    /// A feed's history, beside walking its rounds as clients usually do
+    History,
 }
 
 impl Bench {
@@ -58,6 +61,7 @@ impl Bench {
             Self::Vet => vet::measure(),
             Self::Quote => quote::measure(),
             Self::Portfolio => portfolio::measure(),
+            Self::History => history::measure(),
         }
     }
 }
