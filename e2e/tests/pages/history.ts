@@ -9,7 +9,7 @@ export class History {
 
   constructor(page: Page) {
     this.card = page.getByRole("region", { name: "Price history" });
-    this.plot = this.card.getByRole("img");
+    this.plot = this.card.getByRole("img", { name: /price/ });
     this.slider = this.card.getByRole("slider");
     this.readout = this.card.locator(".readout");
   }
