@@ -133,7 +133,7 @@ fn details(comparison: &Comparison) -> AnyView {
         .chain(wallet.map(|it| format!(" --wallet {it}")))
         .collect();
     view! {
-        <div class="pair">
+        <div class="markets">
             {cards}
             <Card title="Before you lend">{notes}</Card>
             <Card title="Check it yourself">
