@@ -60,11 +60,18 @@ impl Book {
             connection.rpc_urls.track();
             book.reading.set(None);
         });
+        book
+    }
+
+    /// Reads the wallet whenever its tokens or the endpoints change. It draws nothing, and is a view so that it
+    /// can be a download of its own.
+    pub(super) fn keep_read(self) -> AnyView {
+        let Self { owner, connection, chain_id, .. } = self;
         Effect::new(move || {
-            book.again.track();
-            book.is_reading.set(true);
+            self.again.track();
+            self.is_reading.set(true);
             let Some((chain_id, rpc)) = chain_id.get().zip(connection.rpc()) else { return };
-            let tokens = book.tokens();
+            let tokens = self.tokens();
             Task::scoped(async move {
                 let read = async {
                     Portfolio::latest(&rpc?, owner, &tokens).await.map_err(|error| error.to_string())
@@ -75,13 +82,13 @@ impl Book {
                         connection.chain.set(ChainStatus::of(portfolio.chain_id))
                     }
                     reading => {
-                        book.reading.set(Some(reading.map(Arc::new)));
-                        book.is_reading.set(false);
+                        self.reading.set(Some(reading.map(Arc::new)));
+                        self.is_reading.set(false);
                     }
                 }
             });
         });
-        book
+        ().into_any()
     }
 
     pub(super) fn portfolio(self) -> Option<Arc<Portfolio>> {

@@ -20,6 +20,7 @@ use super::not_found::DeadEnd;
 use crate::{
     download,
     links::PORTFOLIO,
+    on_demand::on_demand,
     shell::Settings,
     ui::{Account, Card, FieldError, Foreign, Icon, Notice, Skeleton, TextInput, Tone, set_title},
     wallet::{Wallet, WalletButton},
@@ -80,6 +81,7 @@ pub(crate) fn PortfolioPage() -> impl IntoView {
 fn Statement(owner: Address) -> impl IntoView {
     let (book, settings) = (Book::open(owner), Settings::current());
     let (checks, costs) = (Checks::follow(book), Costs::follow(book));
+    let reader = on_demand!(valuing(book: Book), book.keep_read());
     let export = move |_| book.portfolio().map_or((), |portfolio| save(&portfolio, checks, costs));
     let account = move || view! { <Account address=owner chain_id=book.chain_id.get().flatten().unwrap_or_default() /> };
     let status = move || match (book.is_reading.get(), book.portfolio()) {
@@ -118,6 +120,7 @@ fn Statement(owner: Address) -> impl IntoView {
                 </button>
             </div>
         </div>
+        {reader}
         {body}
         <ChecksLine checks />
         <CostsLine costs />
