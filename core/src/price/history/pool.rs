@@ -13,7 +13,7 @@ use crate::{
     token::Token,
 };
 
-pub(super) const MAX_WAVES: usize = 6;
+pub(super) const MAX_WAVES: usize = 8;
 
 /// Oldest first, and why they start late if they do.
 pub(super) async fn read(

@@ -46,7 +46,7 @@ impl Sampler {
     pub(super) fn wanted(&self) -> Vec<u64> {
         let mut blocks = match self.samples.is_empty() {
             true => self.ladder(),
-            false => self.edge().unwrap_or_else(|| self.gaps()),
+            false => self.edge().or_else(|| self.bends()).unwrap_or_else(|| self.gaps()),
         };
         blocks.dedup();
         blocks.retain(|block| self.samples.iter().all(|(read, _)| read != block));
@@ -100,6 +100,32 @@ impl Sampler {
         let (width, known) = (priced - unpriced, self.head - priced);
         let cut = |part| priced - between(0, width, part, EDGE_PARTS);
         (width > 1.max(2 * known / STEPS)).then(|| (1..EDGE_PARTS).map(cut).collect())
+    }
+
+    /// Blocks that narrow down a change of block time, across which guesses would be wasted. A long stretch hides
+    /// one if its pace is that of neither neighbour.
+    fn bends(&self) -> Option<Vec<u64>> {
+        let priced = self.priced();
+        let step = priced.last()?.1.time.saturating_sub(self.since) / STEPS;
+        let stretch = |index: usize| {
+            let (&(low, before), &(high, after)) = (priced.get(index)?, priced.get(index.checked_add(1)?)?);
+            Some((u128::from(high - low), u128::from(after.time.saturating_sub(before.time))))
+        };
+        let is_bent = |&index: &usize| {
+            let Some((blocks, seconds)) = stretch(index) else { return false };
+            let is_alike = |(other_blocks, other_seconds): (u128, u128)| {
+                20 * (seconds * other_blocks).abs_diff(other_seconds * blocks) <= seconds * other_blocks
+            };
+            let is_long = blocks > EDGE_PARTS.into() && seconds > (2 * step).into();
+            let mut neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(stretch);
+            is_long && priced[index + 1].1.time > self.since && !neighbours.any(is_alike)
+        };
+        let index = (0..priced.len()).rfind(is_bent)?;
+        Some(
+            (1..EDGE_PARTS)
+                .map(|part| between(priced[index].0, priced[index + 1].0, part, EDGE_PARTS))
+                .collect(),
+        )
     }
 
     /// A guess for each step that has no price near it.
