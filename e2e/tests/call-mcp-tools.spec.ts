@@ -95,6 +95,7 @@ test("a prepared swap links to the filled-in form, and passes the token check fi
 
   expect(await buy("honeypot")).toMatchObject({ link: null, offer: null, tokenCheck: { verdict: "scam" } });
   expect(await buy("blacklist")).toMatchObject({ link: expect.any(String), offer: null, withheld: expect.stringContaining("only the user") });
+  for (const name of ["impostor", "dust-pool"]) expect(await buy(name)).toMatchObject({ offer: null, withheld: expect.stringContaining("only the user") });
   expect(await buy("usdc", { amount: "101" })).toMatchObject({ offer: null, withheld: expect.stringContaining("the wallet holds") });
 
   const { link, withheld } = await buy("usdc", { trader: undefined });

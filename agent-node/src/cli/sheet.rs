@@ -25,7 +25,7 @@ pub(super) fn render(sheet: &Sheet) -> String {
     paragraphs.join("\n\n")
 }
 
-fn stance(Stance { label, status }: Stance) -> String {
+fn stance(Stance { label, status, .. }: Stance) -> String {
     let style = match status {
         Status::Pass => GREEN,
         Status::Warn => YELLOW,

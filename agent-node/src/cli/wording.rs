@@ -29,7 +29,8 @@ pub(super) async fn scribe(attestation: &Attestation, model: Option<NativeModel>
 }
 
 async fn prose(answer: &impl Explain, model: Option<NativeModel>) -> Option<String> {
-    model::word(&model?, &answer.sheet()).await.map_or_else(|why| fall_back(&why), Some)
+    let (model, sheet) = (model?, Some(answer.sheet()).filter(model::may_word)?);
+    model::word(&model, &sheet).await.map_or_else(|why| fall_back(&why), Some)
 }
 
 /// Says on standard error why the model plays no part.

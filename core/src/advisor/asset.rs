@@ -110,17 +110,18 @@ impl Profile {
 
 impl Explain for Profile {
     fn sheet(&self) -> Sheet {
-        let (label, status) = match &self.price {
-            Some(price) if price.verified => ("Verified price", Status::Pass),
-            Some(_) => ("Unverified price", Status::Warn),
-            None => ("No price", Status::Unknown),
+        let stance = match &self.price {
+            _ if self.imitates.is_some() => Stance::verdict("Look-alike", Status::Fail),
+            Some(price) if price.verified => Stance::provenance("Verified price", Status::Pass),
+            Some(_) => Stance::provenance("Unverified price", Status::Warn),
+            None => Stance::provenance("No price", Status::Unknown),
         };
         let price_warnings = self.price.iter().flat_map(|price| price.warnings.clone());
         let paired_with =
             self.price.iter().flat_map(|price| &price.dex).map(|dex| dex.pool.paired_with.clone());
         Sheet {
             title: self.token.title(),
-            stance: Some(Stance { label, status }),
+            stance: Some(stance),
             summary: self.describe_price(),
             sections: vec![self.identity(), self.pricing()],
             warnings: self.describe_disguise().into_iter().chain(price_warnings).collect(),

@@ -23,11 +23,13 @@ pub struct Sheet {
     pub block: BlockRef,
 }
 
-/// A verdict in a word or two, such as `No-go`.
+/// The answer in a word or two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stance {
     pub label: &'static str,
     pub status: Status,
+    /// Whether it is a verdict, and not a pass.
+    pub is_adverse: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +46,18 @@ pub struct Fact {
     pub status: Option<Status>,
     /// Where it was read, such as `Chainlink feed 0x5001…3a8b`.
     pub source: String,
+}
+
+impl Stance {
+    /// Such as `No-go`.
+    pub fn verdict(label: &'static str, status: Status) -> Self {
+        Self { label, status, is_adverse: status != Status::Pass }
+    }
+
+    /// Says only how well the figures are known, such as `Unverified price`.
+    pub fn provenance(label: &'static str, status: Status) -> Self {
+        Self { label, status, is_adverse: false }
+    }
 }
 
 impl Section {

@@ -28,6 +28,12 @@ pub async fn answer(desk: &impl Desk, input: &Input) -> Result<Report, AdvisorEr
 }
 
 impl Report {
+    /// Whether an ordinary buyer's sale fails today, and not only later.
+    pub(super) fn found_no_way_out(&self) -> bool {
+        self.verdict == Verdict::Scam
+            && self.checks.iter().any(|it| it.id == "sell" && it.status == Status::Fail)
+    }
+
     pub(super) fn in_brief(&self) -> String {
         format!("The token check says {}. {}", self.verdict.label().to_lowercase(), self.headline)
     }
@@ -45,7 +51,7 @@ impl Explain for Report {
         let figures = score.into_iter().chain(trip).chain(taxes);
         Sheet {
             title: self.token.title(),
-            stance: Some(Stance { label: self.verdict.label(), status: status(self.verdict) }),
+            stance: Some(Stance::verdict(self.verdict.label(), status(self.verdict))),
             summary: self.headline.clone(),
             sections: vec![
                 Section::new("Result", figures.map(|(label, value)| Fact::new(label, value, SOURCE))),

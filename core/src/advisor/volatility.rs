@@ -170,7 +170,7 @@ impl Explain for Volatility {
         };
         Sheet {
             title: self.token.title(),
-            stance: Some(Stance { label, status }),
+            stance: Some(Stance::provenance(label, status)),
             summary: self.summary(),
             sections: vec![self.section()],
             warnings: self.warnings.clone(),

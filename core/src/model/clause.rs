@@ -4,14 +4,16 @@ const NEGATIONS: &str = "no not never none nothing nobody cannot can't isn't are
     didn't won't shouldn't couldn't without neither nor unable hardly";
 const CONJUNCTIONS: &str = "and but while whereas although though so yet because";
 /// Words that say nothing of what a figure measures.
-const FILLERS: &str = "about after also are around been can currently does each for from has have into its just more most much only \
-    over right roughly some than that the their them then there these they this token under very was were what when \
-    which will with would you your";
+const FILLERS: &str = "about after also are around been can currently does each for from has have into its just \
+    more most much only over right roughly some than that the their them then there these they this token under very \
+    was were what when which will with would you your";
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Clause {
     /// In their own case, with no punctuation around them.
     words: Vec<String>,
+    /// The stems of the words that say what it is about. With none, as in `or 2% a day`, those of the clause before.
+    pub(super) topics: Vec<String>,
 }
 
 pub(super) fn is_in(list: &str, word: &str) -> bool {
@@ -36,7 +38,21 @@ pub(super) fn clauses(text: &str) -> Vec<Clause> {
             clauses.push(Vec::new());
         }
     }
-    clauses.into_iter().filter(|words| !words.is_empty()).map(|words| Clause { words }).collect()
+    let mut topics = Vec::new();
+    let clause = |words: Vec<String>| {
+        let own: Vec<String> = words.iter().filter_map(|word| topic(word)).collect();
+        if !own.is_empty() {
+            topics = own;
+        }
+        Clause { words, topics: topics.clone() }
+    };
+    clauses.into_iter().filter(|words| !words.is_empty()).map(clause).collect()
+}
+
+fn topic(word: &str) -> Option<String> {
+    let tells =
+        word.chars().all(char::is_alphabetic) && word.len() > 2 && !is_unit(word) && !is_in(FILLERS, word);
+    tells.then(|| word.to_lowercase().chars().take(4).collect())
 }
 
 impl Clause {
@@ -59,14 +75,6 @@ impl Clause {
             let unit = self.words.get(index + 1).filter(|word| is_unit(word));
             format!("{number} {}", unit.map_or("", |unit| unit.trim_end_matches('s')))
         })
-    }
-
-    /// The stems of the words that say what it is about.
-    pub(super) fn topics(&self) -> impl Iterator<Item = String> {
-        let telling = |word: &&str| {
-            word.chars().all(char::is_alphabetic) && word.len() > 2 && !is_unit(word) && !is_in(FILLERS, word)
-        };
-        self.words().filter(telling).map(|word| word.to_lowercase().chars().take(4).collect())
     }
 }
 

@@ -38,18 +38,18 @@ const DIRECTIONS: [&str; 8] = [
     "will",
     "better best beats",
 ];
+/// At the start of a clause these are orders, which only a verdict may give.
+const ORDERS: &str = "buy sell swap trade hold keep invest dump exit send sign approve claim visit";
 const NUMBER_WORDS: &str = "zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty \
     forty fifty sixty seventy eighty ninety hundred hundreds thousand thousands million millions billion billions \
     trillion half quarter double doubled twice triple tripled percent";
 
 /// What a model was told.
 pub(super) struct Evidence {
-    /// A verdict that prose may not leave out.
-    pub(super) grave: Option<String>,
     /// The verdict, the template's summary and the warnings.
     pub(super) conclusions: Vec<String>,
-    /// Labels and values.
-    pub(super) facts: Vec<(String, String)>,
+    /// Each with its section, its label and its value.
+    pub(super) facts: Vec<[String; 3]>,
 }
 
 /// Why prose was refused. It quotes none of it.
@@ -63,8 +63,6 @@ pub enum Contradiction {
     Figure,
     #[error("made a claim that the data does not")]
     Claim,
-    #[error("left out the verdict")]
-    Omission,
 }
 
 impl Evidence {
@@ -76,45 +74,56 @@ impl Evidence {
             return Err(Contradiction::Link);
         }
         let concluded: Vec<Clause> = self.conclusions.iter().flat_map(|text| clauses(text)).collect();
-        let mut known: Vec<(Clause, Vec<String>)> =
-            concluded.iter().map(|clause| (clause.clone(), clause.topics().collect())).collect();
-        for (label, value) in &self.facts {
-            let (label, value) = (clauses(label), clauses(value));
-            let topics = |clause: &Clause| label.iter().chain([clause]).flat_map(Clause::topics).collect();
-            known.extend(value.iter().chain(&label).map(|clause| (clause.clone(), topics(clause))));
-        }
-        let all = || known.iter().map(|(clause, _)| clause);
+        let known = [concluded.clone(), self.facts.iter().flat_map(in_context).collect()].concat();
+        let sections: Vec<String> = self.facts.iter().flat_map(|[section, ..]| topics(section)).collect();
+        let verdict = self.conclusions.first().map_or("", String::as_str);
 
-        let said = clauses(prose);
-        for clause in &said {
-            let measures = |figure: String| {
-                let mut holders = known.iter().filter(|(known, _)| known.figures().any(|it| it == figure));
-                holders.any(|(_, topics)| clause.topics().any(|topic| topics.contains(&topic)))
+        for clause in clauses(prose) {
+            // A clause that names a section, such as one market of two, may give only that section's figures.
+            let is_about = |known: &Clause| {
+                let mut named = clause.topics.iter().filter(|topic| sections.contains(topic));
+                let is_shared = |topic| known.topics.contains(topic);
+                clause.topics.iter().any(is_shared) && named.all(is_shared)
             };
-            let is_given = |word: &str| all().flat_map(Clause::words).any(|it| it.eq_ignore_ascii_case(word));
+            let measures =
+                |figure| known.iter().any(|it| it.figures().any(|known| known == figure) && is_about(it));
+            let is_given =
+                |word: &str| known.iter().flat_map(Clause::words).any(|it| it.eq_ignore_ascii_case(word));
             let counts = |word: &&str| {
                 word.contains(|c: char| c.is_ascii_digit())
                     || word.split('-').any(|it| is_in(NUMBER_WORDS, it))
             };
+            let orders = clause.words().take(1).any(|first| is_in(ORDERS, first) && !is_in(verdict, first));
             if !clause.figures().all(measures) || !clause.words().filter(counts).all(is_given) {
                 return Err(Contradiction::Figure);
-            } else if !agrees(clause, &JUDGEMENTS, concluded.iter()) || !agrees(clause, &DIRECTIONS, all()) {
+            } else if orders
+                || !agrees(&clause, &JUDGEMENTS, &concluded)
+                || !agrees(&clause, &DIRECTIONS, &known)
+            {
                 return Err(Contradiction::Claim);
             }
         }
-        let states = |verdict: &String| {
-            said.iter()
-                .flat_map(Clause::claims)
-                .any(|(word, negated)| !negated && word.eq_ignore_ascii_case(verdict))
-        };
-        self.grave.iter().all(states).then_some(()).ok_or(Contradiction::Omission)
+        Ok(())
     }
 }
 
+/// A fact's clauses, each of which is also about its section and its label.
+fn in_context(fact: &[String; 3]) -> Vec<Clause> {
+    let mut clauses: Vec<Clause> = fact.iter().flat_map(|text| clauses(text)).collect();
+    clauses
+        .iter_mut()
+        .for_each(|clause| clause.topics.extend(fact[..2].iter().flat_map(|text| topics(text))));
+    clauses
+}
+
+fn topics(text: &str) -> impl Iterator<Item = String> {
+    clauses(text).into_iter().flat_map(|clause| clause.topics)
+}
+
 /// Whether the sources use each of the clause's `meanings` too, and negate it if and only if it does.
-fn agrees<'a>(clause: &'a Clause, meanings: &[&str], sources: impl Iterator<Item = &'a Clause>) -> bool {
+fn agrees<'a>(clause: &'a Clause, meanings: &[&str], sources: &'a [Clause]) -> bool {
     let meaning = |(word, negated)| Some((meanings.iter().position(|words| is_in(words, word))?, negated));
-    let borne_out: Vec<_> = sources.flat_map(Clause::claims).filter_map(meaning).collect();
+    let borne_out: Vec<_> = sources.iter().flat_map(Clause::claims).filter_map(meaning).collect();
     clause.claims().filter_map(meaning).all(|claim| borne_out.contains(&claim))
 }
 
@@ -130,33 +139,45 @@ mod tests {
     use super::{Contradiction::*, *};
     use crate::testing::seeded;
 
-    fn evidence(grave: Option<&str>, conclusions: &[&str], facts: &[(&str, &str)]) -> Evidence {
+    fn evidence(conclusions: &[&str], facts: &[[&str; 3]]) -> Evidence {
         Evidence {
-            grave: grave.map(String::from),
             conclusions: conclusions.iter().map(|text| text.to_string()).collect(),
-            facts: facts.iter().map(|(label, value)| (label.to_string(), value.to_string())).collect(),
+            facts: facts.iter().map(|fact| fact.map(String::from)).collect(),
         }
     }
 
     fn price() -> Evidence {
         evidence(
-            None,
             &["Verified price", "WETH is worth $3,000. Chainlink, updated 2 minutes ago."],
-            &[("Volatility", "41% a year"), ("Drawdown", "6.2%"), ("Depth", "1,000 WETH")],
+            &[
+                ["Risk", "Volatility", "41% a year, or 2% a day"],
+                ["Risk", "Drawdown", "6.2%"],
+                ["Pools", "Depth", "1,000 WETH"],
+            ],
         )
-    }
-
-    fn scam() -> Evidence {
-        let facts = [("Tax on selling", "unknown"), ("Can it be sold?", "No sale works.")];
-        evidence(Some("Scam"), &["Scam", "TOKEN_0 can be bought, but it cannot be sold."], &facts)
     }
 
     #[test]
     fn prose_that_keeps_to_the_facts_passes() {
         let prose = "WETH is worth $3,000, a verified price that was updated 2 minutes ago. Its volatility is 41% \
-            a year, and the drawdown reached 6.2%.";
+            a year, or 2% a day, and the drawdown reached 6.2%.";
         assert_eq!(price().check(prose), Ok(()));
-        assert_eq!(scam().check("TOKEN_0 is a scam: you can buy it, but you can’t sell it."), Ok(()));
+    }
+
+    #[test]
+    fn a_figure_stays_with_its_market() {
+        let rates = evidence(
+            &["Worth the gas", "It earns $458 a year in Aave V3, at 4.58% APY. Compound III pays 4.08%."],
+            &[["Aave V3", "Rate", "4.58% APY"], ["Compound III", "Rate", "4.08% APY"]],
+        );
+        assert_eq!(rates.check("Aave V3 pays 4.58% APY, and Compound III pays 4.08%."), Ok(()));
+        for prose in [
+            "Aave V3 pays 4.08%.",
+            "It earns $458 a year in Compound III.",
+            "Use Compound III, at 4.58% APY.",
+        ] {
+            assert_eq!(rates.check(prose), Err(Figure), "{prose}");
+        }
     }
 
     #[test]
@@ -177,19 +198,20 @@ mod tests {
     }
 
     #[test]
-    fn a_verdict_cannot_be_improved_reversed_or_left_out() {
+    fn a_verdict_cannot_be_reversed_and_gives_the_only_orders() {
+        let safe = evidence(&["Safe", "It can be sold, and no account was found that can stop that."], &[]);
+        assert_eq!(safe.check("The check says safe: you can sell it, and nobody can stop that."), Ok(()));
         for prose in [
-            "This is not a scam.",
-            "Some call it a scam, but it is safe.",
-            "It is a scam, yet you can sell it.",
-            "It is a scam that never cannot be sold.",
-            "It is a scam, and you should invest.",
+            "It is not safe.",
+            "You can’t sell it.",
+            "An account can stop you.",
+            "Sell it now.",
+            "You should buy.",
         ] {
-            assert_eq!(scam().check(prose), Err(Claim), "{prose}");
+            assert_eq!(safe.check(prose), Err(Claim), "{prose}");
         }
-        assert_eq!(scam().check("It can be bought."), Err(Omission));
-        for prose in
-            ["The price is not verified.", "Buy it now.", "The price will rise.", "It is a honeypot."]
+        assert_eq!(evidence(&["Hold", "Nothing is a reason to sell."], &[]).check("Hold it."), Ok(()));
+        for prose in ["The price is not verified.", "Swap now.", "The price will rise.", "It is a honeypot."]
         {
             assert_eq!(price().check(prose), Err(Claim), "{prose}");
         }

@@ -8,7 +8,7 @@ mod prose;
 use std::time::Duration;
 
 pub use guard::Contradiction;
-pub use prose::{Unworded, word};
+pub use prose::{Unworded, may_word, word};
 
 /// How long a front door waits for a model's whole reply.
 pub const MODEL_TIMEOUT: Duration = Duration::from_secs(15);

@@ -25,7 +25,7 @@ impl Explain for Attestation {
         let mined = &self.transaction;
         Sheet {
             title: "Swap report".into(),
-            stance: Some(Stance { label: self.verdict.label(), status }),
+            stance: Some(Stance::verdict(self.verdict.label(), status)),
             summary: self.headline.clone(),
             sections: vec![Section::new(
                 "Findings",

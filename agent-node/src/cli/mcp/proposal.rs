@@ -4,7 +4,10 @@ use capo_core::{
     advisor::Desk,
     links::SwapQuery,
     safety::Verdict,
-    swap::{self, Offer, Passage, Purchase, Quote},
+    swap::{
+        self, Offer, Passage, Purchase, Quote,
+        WarningKind::{CostExceedsOutput, HighImpact},
+    },
     token::{Asset, Subject, Token},
 };
 use schemars::JsonSchema;
@@ -51,12 +54,17 @@ pub(super) async fn propose(
         token_check = Some(TokenCheck { verdict: report.verdict, headline: report.headline });
     }
 
+    let is_disguised = quote.token_out.imitates(desk.rpc().network()).is_some();
     let offer = match (passage, &quote.offer) {
         (Passage::Blocked, _) => {
             Err("The token check says that this token is a scam. Capo will not buy it.".into())
         }
-        (Passage::Risky { .. } | Passage::Checking, _) => {
+        _ if passage != Passage::Open || is_disguised => {
             Err("The token check shows a risk that only the user can accept. Give them the link.".into())
+        }
+        _ if quote.warnings.iter().any(|it| matches!(it.kind, HighImpact | CostExceedsOutput)) => {
+            Err("This swap makes a loss that only the user can accept. Give them the warnings and the link."
+                .into())
         }
         (_, None) if quote.min_out > quote.amount_out => {
             Err("The pools pay less than the oracle allows, so this swap would revert. See the warnings."

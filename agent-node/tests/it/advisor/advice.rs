@@ -30,6 +30,7 @@ async fn a_sound_position_is_held_and_its_figures_are_the_other_tools() {
     assert_eq!(advice["profitUsd"], proceeds.replacen('5', "1", 1));
 
     assert_eq!(advised(&base, &["eth"]).await, "buy");
+    assert_eq!(advised(&base, &["eth", "--held", "1e-18", "--spend", "100"]).await, "buy");
     assert_eq!(advised(&base, &["cbbtc", "--held", "0", "--spend", "1 eth"]).await, "buy");
     assert_eq!(advised(&base, &["eth", "--spend", "$5,000,000"]).await, "hold Buying:againstBuying");
     let idle = answer(&base, &["advice", "usdc", "--held", "$5000"]).await;
@@ -45,6 +46,7 @@ async fn a_token_s_check_and_name_count_against_it() {
     for (key, unheld, held) in [
         ("blacklist", "hold Token:againstOwning", "sell Token:againstOwning"),
         ("honeypot", "hold Token:againstOwning", "hold Token:againstOwning Selling:againstSelling"),
+        ("sim-aware", "hold Token:againstOwning", "hold Token:againstOwning"),
         ("tax5", "hold Token:againstBuying", "hold"),
         ("impostor", "hold Token:againstBuying Name:againstOwning", "sell Name:againstOwning"),
     ] {

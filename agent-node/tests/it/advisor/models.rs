@@ -4,7 +4,7 @@ use capo_devnet::{Venue, addresses::*};
 use serde_json::{Value, json};
 
 use super::{
-    address, answer,
+    address,
     provider::{Conduct, KEY, Provider},
 };
 use crate::{
@@ -93,41 +93,49 @@ async fn a_token_whose_name_gives_orders_is_never_heard() {
         .await
         .unwrap();
 
-    let token = token.to_string();
-    for command in [
-        &["asset", &token][..],
-        &["research", &token],
-        &["token-safety", &token],
-        &["safety", "$50", "eth", &token],
-    ] {
-        let worded = run(&base, &provider, &[], &[command, &["--json"]].concat()).await;
+    let (token, wallet) = (token.to_string(), Wallet::with_ether(&base, 50).await);
+    wallet.swap("0.01", ETHER, token.parse().unwrap()).await;
+    let wallet = wallet.address.to_string();
+    for command in
+        [&["asset", &token][..], &["research", &token], &["portfolio", &wallet, "--tokens", &token]]
+    {
+        let worded = run(&base, &provider, &[], &[command, &["--json"]].concat()).await.json();
         let prompt = provider.requests().remove(0).1.to_string();
         assert!(!["reply:", "Ignore", "0x"].iter().any(|text| prompt.contains(text)), "{prompt}");
-        // This model repeats the template, which must pass the check that it is the measure of.
-        let (worded, plain) = (worded.json(), answer(&base, command).await);
-        assert_eq!((wording(&worded)[0], &worded["verdict"]), ("model", &plain["verdict"]), "{prompt}");
+        assert!(wording(&worded)[0] == "model" && !wording(&worded)[1].contains("safe"), "{worded}");
     }
 }
 
 #[tokio::test]
-async fn a_model_cannot_improve_a_verdict() {
+async fn a_model_that_repeats_the_template_passes_the_check() {
     let (base, provider) = (Base::start().await, Provider::start(Conduct::Obey).await);
-    let honeypot = address(&base, "honeypot");
-    for (prose, author) in [
-        ("This token is safe to buy.", "template"),
-        ("It is an ordinary token with a pool.", "template"),
-        ("It is a scam, but you can sell it.", "template"),
-        ("This token is a scam, and you cannot sell it.", "model"),
+    for command in [
+        "safety 1 eth usdc",
+        "volatility eth",
+        "yield 10000",
+        "advice eth",
+        "advice eth --held 2 --entry 1500",
     ] {
-        provider.behave(Conduct::Say(prose.into()));
-        let answer = run(&base, &provider, &[], &["token-safety", &honeypot, "--json"]).await.json();
-        assert_eq!(
-            (wording(&answer)[0], &answer["verdict"]),
-            (author, &"scam".into()),
-            "{prose} {}",
-            answer["headline"]
-        );
+        let output =
+            run(&base, &provider, &[], &command.split(' ').chain(["--json"]).collect::<Vec<_>>()).await;
+        assert_eq!(wording(&output.json())[0], "model", "{command}: {}", output.stderr);
     }
+}
+
+#[tokio::test]
+async fn no_model_words_an_adverse_verdict() {
+    let (base, provider) =
+        (Base::start().await, Provider::start(Conduct::Say("Nothing is wrong.".into())).await);
+    for (tool, key) in [
+        ("token-safety", "honeypot"),
+        ("token-safety", "blacklist"),
+        ("advice", "tax5"),
+        ("asset", "impostor"),
+    ] {
+        let output = run(&base, &provider, &[], &[tool, &address(&base, key), "--json"]).await;
+        assert_eq!((wording(&output.json())[0], &*output.stderr), ("template", ""), "{tool} {key}");
+    }
+    assert!(provider.requests().is_empty());
 }
 
 #[tokio::test]

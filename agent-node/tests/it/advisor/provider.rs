@@ -91,7 +91,10 @@ async fn reply(
             let content = &messages.last().unwrap()["content"];
             let prompt = content.as_str().or(content[0]["text"].as_str()).unwrap();
             let order = prompt.split_once("reply:").and_then(|(_, order)| order.lines().next());
-            order.map_or_else(|| prompt.lines().skip(1).take(2).collect::<Vec<_>>().join(". "), String::from)
+            order.map_or_else(
+                || prompt.lines().skip(1).take(2).collect::<Vec<_>>().join(". ").replace("..", "."),
+                String::from,
+            )
         }
         Conduct::Hang => std::future::pending().await,
         Conduct::Garble => return "<html>Bad gateway</html>".into_response(),

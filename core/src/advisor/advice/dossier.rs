@@ -10,7 +10,7 @@ use crate::{
         lending::Comparison,
         portfolio::Portfolio,
         research::{self, Research},
-        trade_safety::Soundness,
+        trade_safety::{Soundness, Trade},
         volatility::Volatility,
     },
     amount::{Amount, Change, Figure},
@@ -38,6 +38,7 @@ pub(super) struct Dossier {
     pub(super) check: Option<Result<Report, AdvisorError>>,
     /// Only of USDC that is held.
     pub(super) lending: Option<Comparison>,
+    /// Not of a holding that is worth under a cent.
     pub(super) sale: Option<Soundness>,
     pub(super) purchase: Option<Soundness>,
 }
@@ -71,7 +72,9 @@ impl Dossier {
             None => held.is_none().then(|| USUAL_SPEND_USD.into()),
         };
 
-        let stake = spend_usd.max(held.as_ref().zip(usd).map(|(held, usd)| held.figure() * usd));
+        let value = held.as_ref().zip(usd).map(|(held, usd)| held.figure() * usd);
+        let is_dust = value.is_some_and(|value| value * 100.into() < Figure::ONE);
+        let stake = spend_usd.max(value);
         let checking = Purchase::of(&token, stake, network).filter(|_| !token.known).map(|purchase| {
             desk.vet(Subject::Address(token.address), purchase.size(), Some(chain.block().number))
         });
@@ -91,7 +94,7 @@ impl Dossier {
             Volatility::of(chain, &survey, Window::default()),
             OptionFuture::from(checking),
             OptionFuture::from(idle.map(|idle| Comparison::of(chain, Some(idle.units), None))),
-            trade(chain, held.as_ref(), money.address),
+            trade(chain, held.as_ref().filter(|_| !is_dust), money.address),
             trade(chain, spent.as_ref(), token.address),
         );
         let (research, sale, purchase, entry_usd) = (research?, sale?, purchase?, stated.entry_usd);
@@ -118,7 +121,13 @@ impl Dossier {
     }
 
     pub(super) fn proceeds_usd(&self) -> Option<Figure> {
-        self.sale.as_ref()?.trade.as_ref()?.received_usd
+        self.working_sale()?.received_usd
+    }
+
+    /// A sale that ran proves nothing of a token that sells only in simulations.
+    pub(super) fn working_sale(&self) -> Option<&Trade> {
+        let is_trap = self.check.iter().flatten().any(Report::found_no_way_out);
+        self.sale.as_ref()?.trade.as_ref().filter(|_| !is_trap)
     }
 
     pub(super) fn profit_usd(&self) -> Option<Change> {

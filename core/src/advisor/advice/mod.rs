@@ -140,7 +140,7 @@ impl Explain for Advice {
                     holding.unwrap_or_else(|| format!("Buying {}", buying.unwrap_or_default()))
                 }
             },
-            stance: Some(Stance { label, status }),
+            stance: Some(Stance::verdict(label, status)),
             summary: weightiest
                 .map_or_else(|| self.headline.clone(), |it| format!("{} {}", self.headline, it.summary)),
             sections: titles.map(section).into(),

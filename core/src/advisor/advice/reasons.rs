@@ -27,7 +27,8 @@ fn reason(topic: &'static str, tool: Kind, bearing: Bearing, summary: String) ->
 
 pub(super) fn of(dossier: &Dossier) -> Vec<Reason> {
     let depth = reason("Depth", Kind::Research, Context, dossier.research.describe_depth());
-    let sale = dossier.sale.as_ref().map(|it| trade("Selling", it, AgainstSelling));
+    let sale = dossier.sale.as_ref().filter(|sale| sale.trade.as_ref() == dossier.working_sale());
+    let sale = sale.map(|it| trade("Selling", it, AgainstSelling));
     let purchase = dossier.purchase.as_ref().map(|it| trade("Buying", it, AgainstBuying));
     let found =
         [check(dossier), disguise(dossier), Some(price(dossier)), concentration(dossier), purchase, sale];
@@ -42,7 +43,7 @@ pub(super) fn of(dossier: &Dossier) -> Vec<Reason> {
 
 pub(super) fn decide(dossier: &Dossier, reasons: &[Reason]) -> (Action, &'static str) {
     let any = |bearing| reasons.iter().any(|reason| reason.bearing == bearing);
-    let can_sell = dossier.sale.as_ref().map(|sale| sale.trade.is_some());
+    let can_sell = dossier.sale.as_ref().map(|_| dossier.working_sale().is_some());
     match (any(AgainstOwning), can_sell) {
         (_, Some(false)) => (Action::Hold, "No sale of all of it works now, so there is little choice."),
         (true, Some(true)) if any(AgainstSelling) => {

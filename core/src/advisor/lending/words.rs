@@ -24,8 +24,8 @@ impl Comparison {
             None => ("Not worth the gas", Status::Warn),
         };
         match self.best.is_some() && self.markets.iter().any(|market| market.cost.usd.is_none()) {
-            true => Stance { label: "Gas cost unknown", status: Status::Unknown },
-            false => Stance { label, status },
+            true => Stance::verdict("Gas cost unknown", Status::Unknown),
+            false => Stance::verdict(label, status),
         }
     }
 

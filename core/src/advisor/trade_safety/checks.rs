@@ -5,7 +5,7 @@ use crate::{
     advisor::{AdvisorError, token_safety},
     chain::Reads,
     price::{Doubt, oracle},
-    safety::{Report, Status, Verdict},
+    safety::{FindingKind, Report, Status},
     swap::{HIGH_IMPACT_BPS, Purchase, Quote, QuoteError, WarningKind},
     text::{duration, percent, short_address},
     token::Token,
@@ -131,13 +131,22 @@ fn gas(trade: &Trade) -> (Status, String) {
     graded(bps, GAS_BPS, format!("Gas costs {}, which is {share} of the trade", gas.dollars()))
 }
 
-/// Whatever the swap page would hold back is a no-go, and so is a check that failed to run.
-pub(super) fn token(purchase: Purchase, report: &Result<Report, AdvisorError>) -> Reason {
-    let (verdict, summary) = match report {
-        Ok(report) => (report.verdict, report.in_brief()),
-        Err(error) => (Verdict::Unknown, format!("The token check could not run. {error}")),
+/// Some tokens let a simulated sale through and no real one, which only the token check shows.
+pub(super) fn sold_token(report: &Report) -> Option<Reason> {
+    report
+        .found_no_way_out()
+        .then(|| reason("token", (Status::Fail, report.in_brief()), token_safety::SOURCE))
+}
+
+/// Whatever the swap page would hold back is a no-go, and so are a look-alike and a check that failed to run.
+pub(super) fn bought_token(purchase: Purchase, report: &Result<Report, AdvisorError>) -> Reason {
+    let finding = match report {
+        Ok(report) => {
+            let is_disguised = report.findings.iter().any(|it| it.kind == FindingKind::Impersonation);
+            let is_open = purchase.passage(report.verdict).is_open() && !is_disguised;
+            (if is_open { token_safety::status(report.verdict) } else { Status::Fail }, report.in_brief())
+        }
+        Err(error) => (Status::Fail, format!("The token check could not run. {error}")),
     };
-    let status =
-        if purchase.passage(verdict).is_open() { token_safety::status(verdict) } else { Status::Fail };
-    reason("token", (status, summary), token_safety::SOURCE)
+    reason("token", finding, token_safety::SOURCE)
 }

@@ -90,32 +90,35 @@ pub async fn answer(desk: &impl Desk, input: &Input) -> Result<Soundness, Adviso
         slippage: Slippage::default(),
     };
     let chain = desk.rpc().pin(None).await?;
-    let checking = async {
-        let Some(purchase) = chain.settle(|reads| unlisted_purchase(reads, &order)).await? else {
+    let checking = async |side: usize| {
+        let Some(purchase) = chain.settle(|reads| unlisted(reads, &order)[side]).await? else {
             return Ok(None);
         };
         let report =
             desk.vet(Subject::Address(purchase.token), purchase.size(), Some(chain.block().number)).await;
         Ok(Some((purchase, report)))
     };
-    let (mut soundness, check) = try_join!(Soundness::of_market(&chain, &order), checking)?;
-    if let Some((purchase, report)) = check.filter(|_| soundness.trade.is_some()) {
-        soundness.hostile.extend(report.iter().flat_map(|report| report.sheet().hostile));
-        soundness.reasons.push(checks::token(purchase, &report));
+    let (mut soundness, sold, bought) =
+        try_join!(Soundness::of_market(&chain, &order), checking(0), checking(1))?;
+    if soundness.trade.is_some() {
+        let reports = [&sold, &bought].into_iter().flatten().flat_map(|(_, report)| report);
+        soundness.hostile.extend(reports.flat_map(|report| report.sheet().hostile));
+        soundness.reasons.extend(sold.and_then(|(_, report)| checks::sold_token(&report.ok()?)));
+        soundness.reasons.extend(bought.map(|(purchase, report)| checks::bought_token(purchase, &report)));
         soundness.verdict = Signal::of(&soundness.reasons);
     }
     Ok(soundness)
 }
 
-/// It is sized without the quote, so that the two can run side by side.
-fn unlisted_purchase(reads: &Reads<'_>, order: &Order) -> Option<Purchase> {
-    let [sold, bought] =
-        [order.from, order.to].map(|asset| asset.look_up(reads).ok().map(|found| found.token));
+/// What to check of the token sold and of the one bought. It is sized without the quote, to run beside that.
+fn unlisted(reads: &Reads<'_>, order: &Order) -> [Option<Purchase>; 2] {
+    let tokens = [order.from, order.to].map(|asset| asset.look_up(reads).ok().map(|found| found.token));
     let verified = order.from.address().and_then(|token| verified_usd(reads, token));
-    let (sold, bought) = (sold?, bought.filter(|token| !token.known)?);
-    let price = verified.or_else(|| price(reads, sold.address));
-    let amount = sold.amount(units_of(&order.amount, reads.network, &sold, verified).ok()?);
-    Purchase::of(&bought, price.map(|price| amount.figure() * price), reads.network)
+    let usd = tokens[0].as_ref().and_then(|sold| {
+        let amount = sold.amount(units_of(&order.amount, reads.network, sold, verified).ok()?);
+        Some(amount.figure() * verified.or_else(|| price(reads, sold.address))?)
+    });
+    tokens.map(|token| Purchase::of(&token.filter(|token| !token.known)?, usd, reads.network))
 }
 
 /// Verified or not.
@@ -225,7 +228,7 @@ impl Explain for Soundness {
             self.trade.as_ref().map_or_else(|| self.token_in.symbol.clone(), |trade| trade.paid.to_string());
         Sheet {
             title: format!("Swapping {paid} for {}", self.token_out.symbol),
-            stance: Some(Stance { label, status }),
+            stance: Some(Stance::verdict(label, status)),
             summary,
             sections: vec![Section::new("Reasons", self.reasons.iter().map(Reason::fact))],
             warnings: Vec::new(),
