@@ -6,6 +6,7 @@ mod block;
 #[cfg(feature = "simulate")]
 mod code_cache;
 mod endpoint;
+mod entry_point;
 mod error;
 mod host;
 mod logs;
@@ -23,6 +24,7 @@ mod tx;
 
 pub use block::{Block, BlockRef, Header, Transaction};
 pub use endpoint::check_url;
+pub(crate) use entry_point::EntryPoint;
 pub use error::ChainError;
 pub use host::{Host, HttpReply, MAX_REPLY_BYTES, REQUEST_TIMEOUT, TransportError};
 pub use logs::{Log, LogFilter, LogWindow};

@@ -24,7 +24,7 @@ pub struct Chain<'a, H> {
 impl<H: Host> Rpc<H> {
     /// Pins block `number`, or the latest. Refuses a chain that is not Base and lacks Base's addresses.
     pub async fn pin(&self, number: Option<u64>) -> Result<Chain<'_, H>, ChainError> {
-        let mut header = self.header(json!("latest")).await?;
+        let mut header = self.head().await?;
         let head_age = number.is_none().then(|| self.host.now().as_secs().saturating_sub(header.timestamp));
         match number {
             Some(wanted) if wanted > header.number => {
@@ -62,6 +62,10 @@ impl<H: Host> Rpc<H> {
     pub(crate) fn revisit(&self, id: u64, BlockRef { number, hash, timestamp }: BlockRef) -> Chain<'_, H> {
         let header = Header { number, hash, timestamp, ..Header::default() };
         Chain { id, header, is_scout: false, brief: true, ..self.scout() }
+    }
+
+    pub(crate) async fn head(&self) -> Result<Header, ChainError> {
+        self.header(json!("latest")).await
     }
 
     async fn header(&self, block: Value) -> Result<Header, ChainError> {

@@ -10,17 +10,10 @@ use alloy::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::chain::{Call, ChainError, Header, Host, Receipt, Rpc, Tx};
+use crate::chain::{Call, ChainError, EntryPoint::UserOperationEvent, Host, Receipt, Rpc, Tx};
 
 /// For a receipt from just before the deadline to reach an endpoint that lags.
 const GRACE_SECONDS: u64 = 30;
-
-alloy::sol! {
-    event UserOperationEvent(
-        bytes32 indexed hash, address indexed sender, address indexed paymaster,
-        uint256 nonce, bool success, uint256 gasCost, uint256 gasUsed
-    );
-}
 
 /// A transaction that a wallet has been asked for. It can be stored, and followed later.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,7 +83,7 @@ impl Sent {
         tx: Tx,
         deadline: Option<u64>,
     ) -> Result<Self, ChainError> {
-        let block = head(rpc).await?.number;
+        let block = rpc.head().await?.number;
         let nonce = nonces_used(rpc, from, block).await?;
         Ok(Self {
             from,
@@ -142,7 +135,7 @@ impl Sent {
                 find(rpc, "eth_getTransactionByHash", hash).await.ok().flatten().unwrap_or_default(),
             );
         }
-        let head = head(rpc).await?;
+        let head = rpc.head().await?;
         let used = nonces_used(rpc, self.from, head.number).await?;
         while self.nonce < used {
             let block = self.block_that_used_nonce(rpc, head.number).await?;
@@ -216,10 +209,6 @@ async fn find<H: Host, T: DeserializeOwned>(
     hash: B256,
 ) -> Result<Option<T>, ChainError> {
     rpc.send(&[Call::new(method, json!([hash])).brief()]).await.pop().map_or(Ok(None), |reply| reply.decode())
-}
-
-async fn head<H: Host>(rpc: &Rpc<H>) -> Result<Header, ChainError> {
-    rpc.request("eth_getBlockByNumber", json!(["latest", false])).await
 }
 
 async fn nonces_used<H: Host>(rpc: &Rpc<H>, account: Address, block: u64) -> Result<u64, ChainError> {

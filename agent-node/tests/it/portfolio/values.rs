@@ -100,7 +100,6 @@ async fn what_cannot_be_sold_or_priced_is_a_stated_fact_and_counts_in_no_total()
     assert_eq!([ETHER, USDC].map(|it| portfolio.holding(it).unwrap().weight_bps), [Some(9_000), Some(1_000)]);
     assert_eq!((portfolio.unverified.value_usd, portfolio.unverified.unsold), (honest.value_usd.unwrap(), 2));
     assert_eq!(portfolio.unverified.sale_usd, honest.sale.usd.unwrap() + dust.sale.usd.unwrap());
-    assert_eq!(portfolio.concentration_bps(honest), Some(147));
 
     base.devnet.chain().set_feed(ETH_USD_FEED, 300_000_000_000, 7_200).await.unwrap();
     let stale = super::portfolio(&wallet, &[]).await;

@@ -50,7 +50,7 @@ struct Inquiry {
 
 impl Inquiry {
     fn word(self, sheet: Arc<Sheet>) {
-        let Some(model) = OwnModel::saved() else { return };
+        let Some(model) = OwnModel::saved().filter(|_| model::may_word(&sheet)) else { return };
         self.wording.set(Wording::Writing);
         self.writing.start(async move {
             let prose = model::word(&model, &sheet).await;
@@ -79,8 +79,8 @@ impl Inquiry {
 
     fn authorship(self, sheet: Arc<Sheet>) -> Option<AnyView> {
         let line = match self.wording.get() {
-            Wording::Template { may_ask: false } => return None,
-            Wording::Template { may_ask: true } => {
+            Wording::Template { may_ask } if !may_ask || !model::may_word(&sheet) => return None,
+            Wording::Template { .. } => {
                 let ask = move |_| self.word(sheet.clone());
                 view! { <button type="button" class="text-button" on:click=ask>"Have your model word this"</button> }
                     .into_any()

@@ -1,6 +1,6 @@
 //! The requests that have a page of their own.
 
-use capo_core::{advisor::Question, intent::Intent, links::with_query, network::Network, token::Subject};
+use capo_core::{advisor::Question, intent::Intent, links::yield_page, network::Network, token::Subject};
 
 use crate::links::{self, TokenQuery};
 
@@ -22,9 +22,8 @@ impl Destination {
                 format!("Show what {} holds.", input.wallet),
                 "Open it",
             ),
-            Intent::Analysis(Question::Yield(input)) => {
-                let path = with_query("/yield".into(), &[("amount", &input.amount)]);
-                (path, "Compare what idle USDC earns.".into(), "Compare")
+            Intent::Analysis(Question::Yield(input)) if input.wallet.is_none() => {
+                (yield_page(input.amount.clone()), "Compare what idle USDC earns.".into(), "Compare")
             }
             Intent::Analysis(Question::TokenSafety(input)) => {
                 let subject = Subject::parse(&input.token, &Network::default()).ok()?;

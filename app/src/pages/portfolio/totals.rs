@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use capo_core::{advisor::portfolio::Portfolio, swap::SaleStatus, text::count};
+use capo_core::{advisor::portfolio::Portfolio, links::yield_page, swap::SaleStatus, text::count};
 use leptos::prelude::*;
 
 use super::chart::{Allocation, SLICES};
@@ -14,7 +14,7 @@ pub(super) fn Totals(portfolio: Arc<Portfolio>) -> impl IntoView {
     let caution = |text| view! { <Notice tone=Tone::Caution><Foreign text /></Notice> };
     let cash = portfolio.holdings.iter().find(|holding| holding.sale.status == SaleStatus::Cash);
     let idle = cash.map(|cash| {
-        let href = format!("/yield?amount={}", cash.amount().exact());
+        let href = yield_page(Some(cash.amount().exact()));
         view! { <p class="hint"><a href=href>"See what " {cash.amount().to_string()} " would earn"</a></p> }
     });
     let about_verified = match verified.holdings {

@@ -146,7 +146,7 @@ impl Portfolio {
         let [verified, unverified] = [true, false].map(|verified| Total::of(&holdings, verified));
         for holding in &mut holdings {
             let whole = if holding.verified { verified.value_usd } else { unverified.sale_usd };
-            holding.weight_bps = holding.worth().and_then(|worth| share_bps(worth, whole));
+            holding.weight_bps = holding.worth().and_then(|worth| worth.share_bps(whole));
         }
         holdings.order_by(|it| {
             Reverse((it.verified, it.worth(), it.token.known, it.value_usd, it.token.address))
@@ -178,17 +178,6 @@ impl Portfolio {
         }
         slices
     }
-
-    /// How much of the wallet rides on one holding: its worth, against itself and all verified value. Other
-    /// unverified holdings are left out, so that no airdrop can make a position look small.
-    pub fn concentration_bps(&self, holding: &Holding) -> Option<u32> {
-        let worth = holding.worth()?;
-        share_bps(worth, self.verified.value_usd + if holding.verified { Figure::ZERO } else { worth })
-    }
-}
-
-fn share_bps(part: Figure, whole: Figure) -> Option<u32> {
-    u32::try_from(part.deviation_bps(whole)? + i64::from(BPS)).ok()
 }
 
 #[cfg(test)]

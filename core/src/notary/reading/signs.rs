@@ -8,14 +8,12 @@ use alloy::{
     sol_types::SolEvent,
 };
 
+pub(super) use crate::chain::EntryPoint;
+
 sol! {
     interface Weth {
         event Deposit(address indexed to, uint256 amount);
         event Withdrawal(address indexed from, uint256 amount);
-    }
-    interface EntryPoint {
-        event BeforeExecution();
-        event UserOperationEvent(bytes32 indexed hash, address indexed sender, address indexed paymaster, uint256 nonce, bool success, uint256 cost, uint256 gas);
     }
     interface Cow {
         event Trade(address indexed owner, address sold, address bought, uint256 paid, uint256 got, uint256 fee, bytes order);
