@@ -3,12 +3,14 @@
 use std::{
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    thread,
 };
 
 use crate::{
     build::{APP, Profile, WORKER},
     error::Result,
     files::{self, root, target},
+    pack,
     parts::Parts,
     process::CommandRun,
     progress,
@@ -50,7 +52,10 @@ impl Bundler {
         let (bindings, bundle) = (self.folder(name, "bindings"), self.folder(name, "bundle"));
         let mut inputs = vec![compiled.clone(), self.npm.lockfile()];
         let module = if self.splits(name) {
-            inputs.extend(["Cargo.lock", "xtask/splitter/src/main.rs"].map(|path| root().join(path)));
+            inputs.extend(
+                ["Cargo.lock", "xtask/splitter/src/main.rs", "xtask/src/pack.rs", "xtask/src/pack.js"]
+                    .map(|path| root().join(path)),
+            );
             bindings.join(format!("{name}.wasm"))
         } else {
             compiled.clone()
@@ -91,11 +96,21 @@ impl Bundler {
         cargo("run").args(["--quiet", "-p", SPLITTER, "--"]).args([compiled, bindings]).arg(build).run()?;
         let finished = bundle.join(build);
         files::clear(&finished)?;
-        files::walk(&bindings.join(build), &[])?.iter().try_for_each(|chunk| {
+        let shrink = |chunk: &PathBuf| {
             let mut shrink = self.shrink(APP, chunk, &finished.join(chunk.file_name().unwrap_or_default()));
             // wasm-opt warns of a harmless list of names in every chunk, so it is heard only if it fails.
             shrink.stderr(Stdio::null()).run().or_else(|_| shrink.stderr(Stdio::inherit()).run())
-        })
+        };
+        let chunks = files::walk(&bindings.join(build), &[])?;
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        thread::scope(|scope| {
+            let share = |core| chunks.iter().skip(core).step_by(cores);
+            let jobs: Vec<_> =
+                (0..cores).map(|core| scope.spawn(move || share(core).try_for_each(shrink))).collect();
+            jobs.into_iter()
+                .try_for_each(|job| job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })?;
+        pack::tiny_chunks(build, bindings, bundle)
     }
 
     fn steps(&self, name: &str, compiled: &Path, bindings: &Path, bundle: &Path) -> [Command; 3] {

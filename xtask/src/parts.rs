@@ -1,6 +1,10 @@
 //! The parts of the app that load on demand, as `xtask/splitter` lists them.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
 
 use crate::error::{IoContext, Result};
 
@@ -9,7 +13,7 @@ const SLOT: &str = r#"<template id="on-demand">"#;
 
 /// Each part's name, and its chunks as paths under `/pkg`. Parts may share a chunk.
 #[derive(Default)]
-pub(crate) struct Parts(pub(crate) BTreeMap<String, Vec<String>>);
+pub(crate) struct Parts(pub(crate) BTreeMap<String, BTreeSet<String>>);
 
 impl Parts {
     pub(crate) fn read(list: &Path) -> Result<Self> {

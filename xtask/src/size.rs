@@ -28,9 +28,10 @@ const BROTLI_TOTAL: &str = "console.log(String(process.argv.slice(1)
 /// charged for every chunk that it needs, shared or not.
 pub(crate) fn measure() -> Result<Vec<Figure>> {
     let parts = build::site_and_worker(Profile::Release)?.0;
-    let paths =
-        |chunks: &[String]| chunks.iter().map(|chunk| target("site/pkg").join(chunk)).collect::<Vec<_>>();
-    let on_demand: Vec<_> = parts.values().flat_map(|chunks| paths(chunks)).collect();
+    let paths = |chunks: &BTreeSet<String>| {
+        chunks.iter().map(|chunk| target("site/pkg").join(chunk)).collect::<Vec<_>>()
+    };
+    let on_demand: Vec<_> = parts.values().flat_map(paths).collect();
     let (simulator, first_load): (Vec<_>, Vec<_>) = files::walk(&target("site"), &[])?
         .into_iter()
         .filter(|path| !on_demand.contains(path))
