@@ -29,7 +29,8 @@ pub(super) fn read(terms: &[Term], network: &Network) -> Result<Intent, Unclear>
     if let Some(Term { sense: Sense::Faulty(fault), .. }) =
         terms.iter().find(|it| matches!(it.sense, Sense::Faulty(_)))
     {
-        return Err(fault.clone());
+        let is_refusal = has(terms, |sense| *sense == Sense::Negation) && !has(terms, Sense::is_musing);
+        return Err(if is_refusal { Unclear::Negated } else { fault.clone() });
     }
     let has_topic = |clause: &&[Term]| has(clause, |sense| matches!(sense, Sense::About(_)));
     let clauses = terms.split(|term| term.sense == Sense::And).filter(has_topic);

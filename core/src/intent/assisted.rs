@@ -2,8 +2,8 @@
 //! user's own words.
 
 use super::{
-    Intent, Mode, Reading, Unclear,
-    sense::{Sense, Term, Topic, Verb, has},
+    Intent, Mode, Order, Reading, Unclear,
+    sense::{Direction, Link, Sense, Term, Topic, Verb, has},
     terms, understand,
 };
 use crate::{
@@ -92,7 +92,26 @@ fn is_asked(own: &[Term], restated: &[Term], trade: &Intent) -> bool {
         own.iter().map(|term| &term.sense).filter(must_stay).all(|sense| has(restated, |kept| kept == sense));
     !own.iter().any(forbids)
         && drops_nothing
+        && directions(own).all(|said| directions(restated).any(|kept| kept == said))
+        && keeps_the_target(own, trade)
         && counted(own).iter().all(|pair| counted(restated).contains(pair))
+}
+
+fn directions(terms: &[Term]) -> impl Iterator<Item = Direction> {
+    terms.iter().filter_map(|term| match term.sense {
+        Sense::Moves(direction) => direction,
+        Sense::Beyond(direction) | Sense::OrBeyond(direction) => Some(direction),
+        _ => None,
+    })
+}
+
+/// Whether a token that the user put after `to` is the one that is received.
+fn keeps_the_target(own: &[Term], trade: &Intent) -> bool {
+    let (Intent::Swap(swap) | Intent::Order(Order { swap, .. })) = trade else { return true };
+    own.windows(2).all(|pair| match (&pair[0].sense, &pair[1].sense) {
+        (Sense::Joins(Link::To) | Sense::Arrow, Sense::Token(target)) => *target == swap.to,
+        _ => true,
+    })
 }
 
 /// Each amount, with the token that follows it.

@@ -13,10 +13,13 @@ const DAY: u64 = 24 * HOUR;
 const WEEK: u64 = 7 * DAY;
 const MONTH: u64 = 30 * DAY;
 
+pub(super) const NO_SENDING: &str =
+    "Capo swaps and analyses. It does not send, bridge, stake or borrow. What do you want to know or swap?";
+
 #[rustfmt::skip]
 pub(super) static LEXICON: &[(Sense, &str)] = &[
     (Filler, "please|pls|plz|kindly|thanks|thank you|thx|ty|cheers|hi|hey|hello|yo|gm|ok|okay|alright|so|well|capo|bro|\
-        ser|fren|mate|dude|man|lol|lfg|just|quickly|quick|real quick|now|right now|right away|immediately|asap|for me|me|\
+        ser|fren|mate|dude|man|lol|lfg|just|quickly|quick|real quick|now|right now|right away|immediately|asap|rn|for me|me|\
         the|go ahead and|go ahead|lets|let us|let me|i want to|i wanna|wanna|want to|i need to|need to|id like to|\
         i would like to|i wish to|i want you to|i need you to|id like you to|im ready to|time to|its time to|help me|\
         on base|at market|at market price|at the market price|at the current price|at the best price|at the best rate|\
@@ -146,7 +149,7 @@ pub(super) static LEXICON: &[(Sense, &str)] = &[
         locked|frozen|pausable|backdoor|impostor|genuine|worry|worried|rug pull|ruggable|go no go|healthy|sequencer"),
     (About(Topic::Portfolio), "portfolio|wallet|net worth|networth|allocation|pnl|p & l|do i have|do i own|do i hold|\
         am i holding|my tokens|my coins|my assets|what i own|what i have|what tokens|which tokens|what coins|\
-        which coins|rich|how am i doing|my funds|my money|profit and loss"),
+        which coins|rich|how am i doing|am i up|am i down|my funds|my money|profit and loss"),
     (About(Topic::Research), "research|liquidity|liquid|depth|deep|deep dive|dd|due diligence|dyor|price impact|impact|\
         oracle|chainlink|analyze|analyse|analysis|look into|dig into|investigate|pools|divergence|rundown|full rundown|full report|overview|\
         breakdown|report|thin|tvl|fundamentals|look at|market depth|order book"),
@@ -157,8 +160,7 @@ pub(super) static LEXICON: &[(Sense, &str)] = &[
     (About(Topic::Check), "check|scan|inspect|verify|review|test"),
 
     (Refused("Slippage is set on the swap form. Leave it out here, and set it there."), "slippage"),
-    (Refused("Capo swaps and analyses. It does not send, bridge, stake or borrow. What do you want to know or swap?"),
-        "send|transfer|bridge|withdraw|stake|unstake|borrow|airdrop"),
+    (Refused(NO_SENDING), "send|transfer|bridge|withdraw|stake|unstake|borrow|airdrop"),
     (Refused("Capo has no leverage and no short positions. What do you want to buy or sell outright?"),
         "short|leverage|leveraged|margin|perp|perps|go long"),
     (Refused("Capo works on Base only. What do you want to know or swap there?"),

@@ -10,6 +10,8 @@ use crate::amount::{AmountError, BPS, Figure, Quantity};
 /// More than any token that trades has.
 const FINEST_DECIMALS: u8 = 36;
 
+const ROUGH: [&str; 6] = ["about", "around", "roughly", "approximately", "like", "~"];
+
 /// A number with no unit. What it counts decides how it reads: `2,000` is a clear price, and a doubtful amount.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Number {
@@ -41,7 +43,12 @@ pub(super) fn assemble(mut rest: &[Term]) -> Vec<Term> {
     while let [first, others @ ..] = rest {
         let (length, sense) = fraction(rest).or_else(|| amount(rest)).unwrap_or_else(|| {
             let is_worth = first.is("worth");
+            let is_rough = ROUGH.iter().any(|word| first.is(word));
+            let follows_token = matches!(terms.last(), Some(Term { sense: Token(_) | Holding | It, .. }));
             let sense = match (&first.sense, sense(others, 0)) {
+                // `sell my ETH around 4000` names a price, and `sell around 4 ETH` an amount.
+                (_, Currency | Digits | Numeral(_)) if is_rough && follows_token => At,
+                (_, Currency | Digits | Numeral(_)) if is_rough => Filler,
                 (A | Slash, Span(_)) => Every,
                 (A, Token(_)) => Number(Number::read("1")),
                 (At, Token(_)) => Joins(Link::On),

@@ -10,13 +10,23 @@ use super::{
 use crate::{
     amount::{BPS, Figure},
     network::Network,
+    token::Asset,
 };
 
 const WEEK: u64 = 7 * 86_400;
 
 /// A condition as it was stated.
 enum Clause {
-    Price { watched: Option<Coin>, direction: Option<Direction>, level: Level },
+    Price {
+        watched: Option<Coin>,
+        direction: Option<Direction>,
+        level: Level,
+    },
+    /// `when it hits 2000`, from whichever side.
+    Reaches {
+        watched: Option<Coin>,
+        usd: Result<Figure, Unclear>,
+    },
     Schedule(Trigger),
 }
 
@@ -44,7 +54,7 @@ pub(super) fn read(terms: &[Term], network: &Network) -> Result<Intent, Unclear>
     take!(cursor, Sense::Joins(Link::On | Link::For) if named.is_some_and(|it| it != Strategy::Dca) => ());
     let mut rest = cursor.0.to_vec();
     // `if ETH drops under 2000, sell half of it`
-    if let Clause::Price { watched: Some(coin), .. } = &clause {
+    if let Clause::Price { watched: Some(coin), .. } | Clause::Reaches { watched: Some(coin), .. } = &clause {
         let is_named = rest.iter().any(|term| term.sense == Sense::Token(coin.clone()));
         let after_amount = rest.iter().position(|term| term.sense.is_amount()).map(|at| at + 1);
         match rest.iter().position(|term| term.sense == Sense::It) {
@@ -97,7 +107,10 @@ fn price(original: &mut Cursor, network: &Network) -> Option<Clause> {
     if has_if {
         cursor.skip(&Sense::It);
         _ = cursor.skip(&Sense::About(Topic::Price)) && cursor.skip(&Sense::Of);
-        watched = take!(cursor, Sense::Token(coin) => coin.clone());
+        watched = take!(cursor, Sense::Token(coin) => coin.clone()).or_else(|| {
+            let asset = take!(cursor, Sense::Nickname(symbol) => Asset::parse(symbol, network))?;
+            Some(Coin::new(asset.ok()?, network))
+        });
         cursor.skip(&Sense::About(Topic::Price));
         if cursor.0.first().is_some_and(|term| term.is("is")) {
             cursor.skip(&Sense::Asking);
@@ -128,7 +141,10 @@ fn price(original: &mut Cursor, network: &Network) -> Option<Clause> {
     directions.extend(bounds.filter(|&bound| !(is_a_move && bound == Direction::Up)));
     let direction = directions.first().copied();
     directions.iter().all(|&other| Some(other) == direction).then(|| *original = cursor)?;
-    Some(Clause::Price { watched, direction, level })
+    Some(match (direction, level) {
+        (None, Level::Usd(usd)) if has_if => Clause::Reaches { watched, usd },
+        (_, level) => Clause::Price { watched, direction, level },
+    })
 }
 
 fn level(cursor: &mut Cursor) -> Option<Level> {
@@ -179,10 +195,23 @@ fn order(
 ) -> Result<Order, Unclear> {
     use {Direction::*, Strategy::*};
     let is_purchase = verb == Verb::Buy || verb != Verb::Sell && swap.from.is_dollar(network);
+    let traded = || if is_purchase { &swap.to } else { &swap.from }.clone();
     let (strategy, trigger) = match clause {
+        Clause::Reaches { watched, usd } if named.is_some() || usd.clone()?.is_zero() => {
+            return order(
+                swap,
+                verb,
+                Clause::Price { watched, direction: None, level: Level::Usd(usd) },
+                named,
+                network,
+            );
+        }
+        Clause::Reaches { watched, usd } => {
+            (Conditional, Trigger::Reaches { token: watched.unwrap_or_else(traded), usd: usd? })
+        }
         Clause::Schedule(trigger) => (Dca, trigger),
         Clause::Price { watched, direction, level } => {
-            let token = watched.unwrap_or_else(|| if is_purchase { &swap.to } else { &swap.from }.clone());
+            let token = watched.unwrap_or_else(traded);
             let (sells, buys) = (token == swap.from, token == swap.to);
             let direction = match (direction, named, &level) {
                 (Some(direction), ..) => direction,

@@ -4,7 +4,7 @@ use alloy::primitives::B256;
 
 use super::{
     Coin, Strategy, Unclear,
-    lexicon::{LEXICON, ONES, TENS},
+    lexicon::{LEXICON, NO_SENDING, ONES, TENS},
     numbers::{self, Number},
     words::{self, PAUSE},
 };
@@ -181,11 +181,28 @@ pub(super) fn terms(typed: &str, network: &Network) -> Vec<Term> {
         at += length;
     }
     let mut terms = numbers::assemble(&terms);
+    reread_verbs(&mut terms);
     if has(&terms, |sense| *sense == Sense::Polite) {
         terms.retain(|term| term.text != "?");
     }
     terms.retain(|term| !matches!(term.sense, Sense::Filler | Sense::Polite | Sense::Pause | Sense::A));
     terms.into_iter().map(|term| Term { text: printable(&term.text, 40), ..term }).collect()
+}
+
+/// To close an order is to cancel it, and to pay or move to an unlisted address is to send.
+fn reread_verbs(terms: &mut [Term]) {
+    let names_an_order = terms.iter().any(|term| term.is("order"));
+    let names_a_payee = terms.windows(2).any(|pair| {
+        pair[0].sense == Sense::Joins(Link::To)
+            && matches!(pair[1].sense, Sense::Token(Coin { symbol: None, .. }))
+    });
+    for term in terms {
+        if names_an_order && (term.is("close") || term.is("exit")) {
+            term.sense = Sense::Negation;
+        } else if names_a_payee && (term.is("pay") || term.is("move")) {
+            term.sense = Sense::Refused(NO_SENDING);
+        }
+    }
 }
 
 /// The longest phrase that `keys` start with, and how many of them it takes.

@@ -58,7 +58,7 @@ pub enum Strategy {
     LimitBuy,
     TrailingStop,
     Dca,
-    /// A purchase on a rise, or a trade on a third token's price.
+    /// A purchase on a rise, a trade on a third token's price, or one at a price with no direction.
     Conditional,
 }
 
@@ -67,6 +67,7 @@ pub enum Strategy {
 pub enum Trigger {
     Below { token: Coin, usd: Figure },
     Above { token: Coin, usd: Figure },
+    Reaches { token: Coin, usd: Figure },
     Falls { token: Coin, bps: u32 },
     Rises { token: Coin, bps: u32 },
     Trails { token: Coin, bps: u32 },
@@ -163,6 +164,7 @@ impl fmt::Display for Trigger {
         match self {
             Self::Below { token, usd } => write!(f, "if {token} is at or below {}", Size::Usd(*usd)),
             Self::Above { token, usd } => write!(f, "if {token} is at or above {}", Size::Usd(*usd)),
+            Self::Reaches { token, usd } => write!(f, "when {token} reaches {}", Size::Usd(*usd)),
             Self::Falls { token, bps } => write!(f, "if {token} falls by {}", percent(*bps)),
             Self::Rises { token, bps } => write!(f, "if {token} rises by {}", percent(*bps)),
             Self::Trails { token, bps } => write!(f, "if {token} falls by {} from its peak", percent(*bps)),

@@ -56,6 +56,8 @@ fn anything_else_leaves_the_parsers_own_question() {
         ("vende 2 eth por dai", Ok("swap 2 DAI to ETH")),
         ("vende 2 eth por dai", Ok("sell 2 ETH")),
         ("buy 2 eth homie", Ok("sell 2 ETH")),
+        ("yeet 40 usdc to eth", Ok("buy 40 USDC with ETH")),
+        ("yeet 1 eth if it drops under 2000", Ok("sell 1 ETH if it rises above 2000")),
         ("sell 1 eth upon 2000", Ok("sell 1 ETH")),
         ("sell 1 eth when gas is cheap", Ok("sell 1 ETH")),
         ("sell 1 eth tomorrow", Ok("sell 1 ETH")),
