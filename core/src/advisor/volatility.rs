@@ -117,7 +117,12 @@ impl Volatility {
                 };
                 let fall =
                     max_drawdown.map(|it| format!(", with a deepest fall of {}", it.percent.percent()));
-                let range = format!("between {} and {}", low.price.dollars(), high.price.dollars());
+                let range = match [low, high].map(|end| end.price.dollars()) {
+                    [a, b] if a == b => {
+                        format!("between ${} and ${}", low.price.significant(8), high.price.significant(8))
+                    }
+                    [a, b] => format!("between {a} and {b}"),
+                };
                 match low.price == high.price {
                     true => format!("Over {} the price stayed at {}.", self.span, low.price.dollars()),
                     false => {

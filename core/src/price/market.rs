@@ -146,8 +146,7 @@ fn standing(reads: &Reads<'_>, path: &[Address], base: Address, token: Option<&T
     if base == network.weth || base == ETHER {
         return Standing { usd: ether_usd(reads), funding: Some(Vec::new()), ..Standing::default() };
     }
-    let dollar = network.known(base).is_some_and(|known| known.dollar).then_some(Figure::ONE);
-    let usd = oracle::read(reads, base).ok().map(|reading| reading.usd).or(dollar);
+    let usd = anchor_usd(reads, base);
     if base == network.usdc {
         // Any deep pool will do, and a busy one on V4 would cost every check another round trip to measure.
         let venues = network.venues.iter().filter(|venue| venue.as_v4().is_none());
@@ -161,4 +160,10 @@ fn standing(reads: &Reads<'_>, path: &[Address], base: Address, token: Option<&T
         backing_usd: backing.and_then(Market::depth_usd),
         funding: markets.into_iter().find_map(|market| Some([market.funding?, vec![market.pool]].concat())),
     }
+}
+
+/// A dollar price that needs no pool.
+pub(super) fn anchor_usd(reads: &Reads<'_>, token: Address) -> Option<Figure> {
+    let dollar = reads.network.known(token).is_some_and(|known| known.dollar).then_some(Figure::ONE);
+    oracle::read(reads, token).ok().map(|reading| reading.usd).or(dollar)
 }

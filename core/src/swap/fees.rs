@@ -63,6 +63,11 @@ impl Fees {
         (margin / U256::from(BASE_FEE_MARGIN)).saturating_add(self.max_priority_fee_per_gas)
     }
 
+    /// In wei, with the L1 fee if that is known.
+    pub(super) fn bill(self, gas: u64, l1_fee: Option<U256>) -> U256 {
+        self.gas_price().saturating_mul(U256::from(gas)).saturating_add(l1_fee.unwrap_or_default())
+    }
+
     /// What a wallet must hold to send a transaction with this gas limit, apart from the L1 fee.
     pub(super) fn upfront(self, gas_limit: u64) -> U256 {
         self.max_fee_per_gas.saturating_mul(U256::from(gas_limit))

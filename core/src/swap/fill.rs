@@ -78,7 +78,7 @@ impl Bill {
                 approvals.push(Step { gas_limit: used.map(approval_gas_limit), ..need.step });
             }
         }
-        let wei = fees.gas_price().saturating_mul(U256::from(gas)).saturating_add(l1_fee.unwrap_or_default());
+        let wei = fees.bill(gas, l1_fee);
         Self { approvals, gas_limit, cost: Cost { gas, l1_fee, wei, usd: None } }
     }
 }

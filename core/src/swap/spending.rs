@@ -55,8 +55,7 @@ impl Spender {
 
     pub(crate) fn cost(&self, reads: &Reads<'_>, txs: &[Tx], gas: u64) -> Cost {
         let Tariff { l1_fee, ether_usd } = Tariff::read(reads, txs);
-        let wei =
-            self.fees.gas_price().saturating_mul(U256::from(gas)).saturating_add(l1_fee.unwrap_or_default());
+        let wei = self.fees.bill(gas, l1_fee);
         Cost {
             gas,
             l1_fee,

@@ -63,9 +63,8 @@ impl Book {
         book
     }
 
-    /// Reads the wallet whenever its tokens or the endpoints change. It draws nothing, and is a view so that it
-    /// can be a download of its own.
-    pub(super) fn keep_read(self) -> AnyView {
+    /// Reads the wallet whenever its tokens or the endpoints change.
+    pub(super) fn keep_read(self) {
         let Self { owner, connection, chain_id, .. } = self;
         Effect::new(move || {
             self.again.track();
@@ -88,7 +87,6 @@ impl Book {
                 }
             });
         });
-        ().into_any()
     }
 
     pub(super) fn portfolio(self) -> Option<Arc<Portfolio>> {

@@ -41,8 +41,7 @@ impl Checks {
         let checks = Self { book, stages: RwSignal::default(), jobs: StoredValue::new_local(Vec::new()) };
         Effect::new(move || {
             if book.reading.read().is_none() {
-                checks.jobs.write_value().clear();
-                checks.stages.write().clear();
+                checks.forget();
             }
             let tokens = checks.tokens();
             untrack(|| {
@@ -56,6 +55,12 @@ impl Checks {
             });
         });
         checks
+    }
+
+    /// The next reading is checked afresh.
+    pub(super) fn forget(self) {
+        self.jobs.write_value().clear();
+        self.stages.write().clear();
     }
 
     pub(super) fn verdict(self, holding: &Holding) -> Option<Verdict> {

@@ -51,8 +51,9 @@ impl Costs {
         let read = RwSignal::new(storage::COSTS.list::<Costed>());
         let deals_of = move |swap: &CompletedSwap| match read.read().iter().find(|costed| costed.is_of(swap))
         {
-            Some(costed) => costed.deals.clone(),
-            None => vec![Deal::unread(swap.block, swap.token_in, swap.token_out)],
+            Some(costed) if !costed.deals.is_empty() => costed.deals.clone(),
+            // A wrap has no fill, and still moves units.
+            _ => vec![Deal::unread(swap.block, swap.token_in, swap.token_out)],
         };
         Self {
             book,

@@ -20,7 +20,6 @@ use super::not_found::DeadEnd;
 use crate::{
     download,
     links::PORTFOLIO,
-    on_demand::on_demand,
     shell::Settings,
     ui::{Account, Card, FieldError, Foreign, Icon, Notice, Skeleton, TextInput, Tone, set_title},
     wallet::{Wallet, WalletButton},
@@ -81,7 +80,11 @@ pub(crate) fn PortfolioPage() -> impl IntoView {
 fn Statement(owner: Address) -> impl IntoView {
     let (book, settings) = (Book::open(owner), Settings::current());
     let (checks, costs) = (Checks::follow(book), Costs::follow(book));
-    let reader = on_demand!(valuing(book: Book), book.keep_read());
+    book.keep_read();
+    let read_again = move |_| {
+        checks.forget();
+        book.read_again();
+    };
     let export = move |_| book.portfolio().map_or((), |portfolio| save(&portfolio, checks, costs));
     let account = move || view! { <Account address=owner chain_id=book.chain_id.get().flatten().unwrap_or_default() /> };
     let status = move || match (book.is_reading.get(), book.portfolio()) {
@@ -114,13 +117,12 @@ fn Statement(owner: Address) -> impl IntoView {
         <div class="toolbar">
             <p>{account}<span class="hint" role="status">{status}</span></p>
             <div class="actions">
-                <button type="button" class="button" on:click=move |_| book.read_again()><Icon name="again" />"Read again"</button>
+                <button type="button" class="button" on:click=read_again><Icon name="again" />"Read again"</button>
                 <button type="button" class="button" disabled=move || book.portfolio().is_none() on:click=export>
                     <Icon name="download" />"Export CSV"
                 </button>
             </div>
         </div>
-        {reader}
         {body}
         <ChecksLine checks />
         <CostsLine costs />

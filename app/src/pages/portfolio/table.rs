@@ -58,7 +58,7 @@ fn row(holding: &Holding, checks: Checks, costs: Costs) -> AnyView {
     let entry = Memo::new(move |_| (costs.position(&own).entry(&own), costs.was_bought_here(address)));
     let (own, is_cash) = (holding.clone(), sale.status == SaleStatus::Cash);
     let profit = move || match entry.get() {
-        (Some(entry), _) if !is_cash => profit(&own, entry),
+        (Some(entry), _) => profit(&own, entry),
         (None, true) if !is_cash => cell(4, None, "Unknown".into(), Some("no known cost".into()), None),
         _ => {
             view! { <td class="blank"><span class="visually-hidden">"No entry price"</span></td> }.into_any()

@@ -27,13 +27,15 @@ pub(super) fn Totals(portfolio: Arc<Portfolio>) -> impl IntoView {
             ("Unknown".into(), format!("{} with no working sale.", count(unsold as u64, "holding")))
         }
         (_, unsold) => {
-            let rest = (unsold > 0)
-                .then(|| format!(" Both leave out {} with no sale.", count(unsold as u64, "holding")));
-            let quoted = unverified.value_usd.dollars();
-            let about = format!(
-                "What selling brings. Those with a price come to {quoted} by pools that anyone can move."
-            );
-            (unverified.sale_usd.dollars(), about + &rest.unwrap_or_default())
+            let mut about = "What selling brings.".to_owned();
+            if !unverified.value_usd.is_zero() {
+                let quoted = unverified.value_usd.dollars();
+                about += &format!(" Those with a price come to {quoted} by pools that anyone can move.");
+            }
+            if unsold > 0 {
+                about += &format!(" This leaves out {} with no sale.", count(unsold as u64, "holding"));
+            }
+            (unverified.sale_usd.dollars(), about)
         }
     };
     let [verified_slices, unverified_slices] = [true, false].map(|kind| portfolio.allocation(kind, SLICES));

@@ -10,6 +10,7 @@ use crate::{
     amount::{Change, Figure, mul_div_down},
     lean::OrderBy,
     notary::Deal,
+    swap::SaleStatus,
 };
 
 /// More would be the noise of division.
@@ -55,12 +56,12 @@ impl Position {
         })
     }
 
-    /// `None` if no part of the balance has a known cost.
+    /// `None` if no part of the balance has a known cost, and for USDC itself.
     ///
     /// A balance above the position came from elsewhere. One below it was sold or sent elsewhere, which counts
     /// as any sale does.
     pub fn entry(self, holding: &Holding) -> Option<Entry> {
-        let covered = self.covered(holding.balance);
+        let covered = (holding.sale.status != SaleStatus::Cash).then(|| self.covered(holding.balance))?;
         let cost = self.unit_cost * figure(covered);
         let price = cost.checked_div(Figure::from_units(covered, holding.token.decimals))?;
         let worth =

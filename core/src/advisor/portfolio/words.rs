@@ -67,8 +67,8 @@ impl Total {
 
     fn facts(&self, kind: &str, prices: &str) -> Vec<Fact> {
         let value = Fact::new(format!("{kind} value"), self.value_usd.dollars(), prices);
-        let sale = Fact::new("Selling it brings", self.proceeds(), "each holding's sale, before gas");
-        let has_value = self.holdings > self.unsold || !self.value_usd.is_zero();
+        let sale = Fact::new(format!("{kind}, if sold"), self.proceeds(), "each holding's sale, before gas");
+        let has_value = !self.value_usd.is_zero();
         has_value.then_some(value).into_iter().chain((self.holdings > 0).then_some(sale)).collect()
     }
 }

@@ -61,7 +61,7 @@ pub struct History {
     /// The feed or the pool, such as `Chainlink feed 0x5001…3a8b`.
     pub origin: String,
     pub shortfall: Option<Shortfall>,
-    /// What is wrong with the feed, if it has one.
+    /// What is wrong with its feed or its samples.
     pub doubts: Vec<String>,
 }
 
@@ -94,17 +94,27 @@ impl History {
         let dex = super::dex_reading(token, &survey.markets)?;
         let (end, deepest) = (chain.block().timestamp, survey.markets.first().ok_or(Unpriced::NoPool)?);
         let since = end.saturating_sub(window.seconds());
-        let (mut points, mut shortfall) = pool::read(chain, token, deepest, since).await?;
+        let sampler = pool::read(chain, token, deepest, since).await?;
+        let (mut points, mut shortfall) = sampler.finish();
         if points.is_empty() {
-            (points, shortfall) =
-                (vec![Point { time: end, price: dex.usd }], Some(Shortfall::StateForgotten));
+            shortfall = Some(Shortfall::StateForgotten);
+        }
+        if points.last().is_none_or(|last| last.time < end) {
+            points.push(Point { time: end, price: dex.usd });
         }
         for point in &mut points {
             (point.time, point.price) =
                 (point.time.max(since), point.price.significant(super::SIGNIFICANT_DIGITS));
         }
         let doubt = chain.settle(|reads| oracle::read(reads, token.address)).await?.err();
-        let doubts = doubt.filter(|doubt| *doubt != Doubt::NoFeed).iter().map(Doubt::to_string).collect();
+        let holes =
+            Some(count(sampler.holes() as u64, "sample")).filter(|_| sampler.holes() > 0).map(|samples| {
+                format!(
+                    "The pool was nearly empty or could not be read for {samples}, so a crash may be missing."
+                )
+            });
+        let doubts =
+            doubt.filter(|doubt| *doubt != Doubt::NoFeed).iter().map(Doubt::to_string).chain(holes).collect();
         let (source, origin) = (Source::Dex, dex.pool.source());
         Ok(Self { token: token.clone(), window, points, end, source, origin, shortfall, doubts })
     }

@@ -1,27 +1,24 @@
 //! A token's past dollar price, from the past state of the pool that is its deepest now.
 
-use alloy::primitives::Address;
-
-use super::{
-    Point, Shortfall,
-    sampler::{Sample, Sampler},
-};
+use super::sampler::{Sample, Sampler};
 use crate::{
     amount::Figure,
     chain::{Chain, ChainError, Host, Reads},
-    price::{Leads, Market, market, oracle},
+    price::{
+        Leads, Market,
+        market::{self, anchor_usd},
+    },
     token::Token,
 };
 
 pub(super) const MAX_WAVES: usize = 8;
 
-/// Oldest first, and why they start late if they do.
 pub(super) async fn read(
     chain: &Chain<'_, impl Host>,
     token: &Token,
     deepest: &Market,
     since: u64,
-) -> Result<(Vec<Point>, Option<Shortfall>), ChainError> {
+) -> Result<Sampler, ChainError> {
     let route = chain.settle(|reads| route(reads, token, deepest)).await?;
     let mut sampler = Sampler::new(chain.block().number, since);
     for _ in 0..MAX_WAVES {
@@ -29,7 +26,7 @@ pub(super) async fn read(
         let samples = chain.settle_past(&blocks, |reads| usd(reads, token, &route)).await;
         sampler.record(blocks.into_iter().zip(samples.into_iter().map(Sample::of)));
     }
-    Ok(sampler.finish())
+    Ok(sampler)
 }
 
 /// The pools that lead from `token` to one whose dollar price needs no pool.
@@ -43,11 +40,6 @@ fn route(reads: &Reads<'_>, token: &Token, deepest: &Market) -> Vec<Market> {
         route.push(backing);
     }
     route
-}
-
-fn anchor_usd(reads: &Reads<'_>, token: Address) -> Option<Figure> {
-    let dollar = reads.network.known(token).is_some_and(|known| known.dollar).then_some(Figure::ONE);
-    oracle::read(reads, token).ok().map(|reading| reading.usd).or(dollar)
 }
 
 /// The price of `token` through `route`, as its pools and the feed at its end stand in `reads`.

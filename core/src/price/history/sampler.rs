@@ -81,6 +81,17 @@ impl Sampler {
         (points, is_late.then_some(shortfall))
     }
 
+    /// How many samples after the first price in the span have none.
+    pub(super) fn holes(&self) -> usize {
+        let is_before =
+            |(_, sample): &&(u64, Sample)| !matches!(sample, Sample::Priced(it) if it.time >= self.since);
+        self.samples
+            .iter()
+            .skip_while(is_before)
+            .filter(|(_, sample)| !matches!(sample, Sample::Priced(_)))
+            .count()
+    }
+
     fn priced(&self) -> Vec<(u64, Point)> {
         let priced =
             |&(block, sample)| if let Sample::Priced(point) = sample { Some((block, point)) } else { None };
