@@ -14,8 +14,8 @@ const FIRST_LOAD_BUDGET: u64 = 300_000;
 const SIMULATOR_BUDGET: u64 = 400_000;
 /// About a second on a slow 4G connection.
 const PART_BUDGET: u64 = 200_000;
-/// The Advisor's tools, which hold the router and all that they read and word.
-const ANSWERS: (&str, u64) = ("answers", 450_000);
+/// Parts that need more: the Advisor's tools with the router, and the portfolio with the sale of each holding.
+const LARGER_BUDGETS: [(&str, u64); 2] = [("answers", 340_000), ("portfolio", 220_000)];
 /// The parts that a swap loads, from the form to the check of its fill. Parts alone would hide their sum.
 const SWAP_PARTS: [&str; 4] = ["swap", "quoting", "signing", "fill"];
 const SWAP_BUDGET: u64 = 400_000;
@@ -43,7 +43,7 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     ];
     for (name, chunks) in &parts {
         let size = brotli_total(&paths(chunks))?;
-        let budget = if name == ANSWERS.0 { ANSWERS.1 } else { PART_BUDGET };
+        let budget = LARGER_BUDGETS.iter().find(|(part, _)| part == name).map_or(PART_BUDGET, |it| it.1);
         figures.push(Figure::bytes(&format!("{name}, on demand, with Brotli"), size, budget));
     }
     let swap = parts.iter().filter(|(name, _)| SWAP_PARTS.contains(&name.as_str()));
