@@ -1,7 +1,7 @@
 //! Reads a question by its cue words. It can afford to be lenient, since nothing here gives a trade.
 
 use super::{
-    Coin, Intent, Sum, Swap, Unclear,
+    Coin, Intent, Strategy, Sum, Swap, Unclear,
     cursor::Cursor,
     mentions::Mentions,
     numbers::Number,
@@ -115,8 +115,9 @@ pub(super) fn weigh(swap: Swap) -> Intent {
         (None, Sum::Receive(_)) => Intent::Quote(swap),
         // A share has no size until a wallet gives it one.
         (None, _) => {
-            let token = if swap.from.symbol.as_deref() == Some("USDC") { to } else { from };
-            Intent::Analysis(Question::Advice(advice::Input { token, ..Default::default() }))
+            let is_purchase = swap.from.symbol.as_deref() == Some("USDC");
+            let (token, held) = if is_purchase { (to, None) } else { (from, Some(advice::SOME.into())) };
+            Intent::Analysis(Question::Advice(advice::Input { token, held, ..Default::default() }))
         }
     }
 }
@@ -166,6 +167,20 @@ fn advice(said: &Mentions) -> Result<Question, Unclear> {
             input.spend = Some(dollars(usd));
         }
         _ => {}
+    }
+    // With nothing held, advice would weigh a purchase.
+    let owns = |it: &Sense| {
+        matches!(
+            it,
+            Sense::Do(Verb::Sell)
+                | Sense::Doing(Verb::Sell)
+                | Sense::Did(Verb::Buy)
+                | Sense::Named(Strategy::TakeProfit)
+        ) || matches!(it, Sense::Holding | Sense::My)
+    };
+    let buys = said.has(|it| matches!(it, Sense::Do(Verb::Buy | Verb::Enter) | Sense::Doing(Verb::Buy)));
+    if [&input.held, &input.spend, &input.wallet].iter().all(|it| it.is_none()) && said.has(owns) && !buys {
+        input.held = Some(advice::SOME.into());
     }
     Ok(Question::Advice(input))
 }

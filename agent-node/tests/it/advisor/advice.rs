@@ -54,6 +54,9 @@ async fn a_token_s_check_and_name_count_against_it() {
         assert_eq!(advised(&base, &[&token]).await, unheld, "{key}");
         assert_eq!(advised(&base, &[&token, "--held", "$200"]).await, held, "{key}");
     }
+    let unsized_sale = answer(&base, &["ask", "should I sell my", &address(&base, "blacklist")]).await;
+    assert_eq!(unsized_sale["answer"]["action"], "sell");
+    assert_eq!(unsized_sale["answer"]["heldIsExample"], true);
     assert!(advised(&base, &[&address(&base, "no-pool")]).await.starts_with("hold Token:againstBuying"));
 }
 

@@ -60,7 +60,7 @@ async fn a_purchase_must_pass_the_token_check_and_a_sale_must_only_work() {
     ] {
         let token = address(&base, key);
         assert_eq!(judged(&base, ["$100", "eth", &token]).await, buying, "{key}");
-        assert_eq!(judged(&base, ["50000", &token, "usdc"]).await, selling, "{key}");
+        assert_eq!(judged(&base, ["75000", &token, "usdc"]).await, selling, "{key}");
     }
     assert_eq!(
         judged(&base, ["$100", "eth", &address(&base, "impostor")]).await,

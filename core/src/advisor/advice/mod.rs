@@ -16,6 +16,10 @@ use crate::{
     token::Token,
 };
 
+/// For `held`, when the amount is not known.
+pub const SOME: &str = "some";
+const GUESS: &str =
+    "No amount was given, so a holding of $100 was weighed. A larger one may be harder to sell.";
 const SCOPE: &str =
     "This weighs only risks that the chain shows. Capo forecasts no price, and knows nothing of your aims.";
 
@@ -24,7 +28,7 @@ const SCOPE: &str =
 pub struct Input {
     /// An address, a listed symbol such as ETH or USDC, a pool, or a link to one of them
     pub token: String,
-    /// How much of it is held, in whole tokens or in dollars. The default is the wallet's balance, or none
+    /// How much of it is held, in whole tokens or in dollars; `some` stands for $100 worth. The default is the wallet's balance, or none
     pub held: Option<String>,
     /// What would be spent on more, such as $500 or 0.1 ETH. With nothing held, the default is $100
     pub spend: Option<String>,
@@ -44,6 +48,8 @@ pub struct Advice {
     pub reasons: Vec<Reason>,
     pub token: Token,
     pub held: Option<Amount>,
+    /// Whether `held` only stands in for an amount that was not given.
+    pub held_is_example: bool,
     /// What is held, at the price of `research`.
     pub value_usd: Option<Figure>,
     /// What selling all of it would bring before gas, by `safety`.
@@ -104,6 +110,7 @@ pub async fn answer(desk: &impl Desk, input: &Input) -> Result<Advice, AdvisorEr
         hostile: dossier.hostile(),
         token: dossier.token,
         held: dossier.held,
+        held_is_example: stated.is_example,
         chain_id: chain.id(),
         block: chain.block(),
     })
@@ -144,7 +151,13 @@ impl Explain for Advice {
             summary: weightiest
                 .map_or_else(|| self.headline.clone(), |it| format!("{} {}", self.headline, it.summary)),
             sections: titles.map(section).into(),
-            warnings: vec![SCOPE.into()],
+            warnings: self
+                .held_is_example
+                .then_some(GUESS)
+                .into_iter()
+                .chain([SCOPE])
+                .map(String::from)
+                .collect(),
             hostile: self.hostile.clone(),
             chain_id: self.chain_id,
             block: self.block,

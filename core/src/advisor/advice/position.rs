@@ -2,7 +2,7 @@
 
 use alloy::primitives::Address;
 
-use super::Input;
+use super::{Input, SOME};
 use crate::{
     advisor::{AdvisorError, argument},
     amount::{AmountError, Figure, Quantity, Unit},
@@ -14,6 +14,7 @@ use crate::{
 pub(super) struct Stated {
     pub(super) asset: Asset,
     pub(super) held: Option<Quantity>,
+    pub(super) is_example: bool,
     pub(super) spend: Option<Size>,
     pub(super) entry_usd: Option<Figure>,
     pub(super) wallet: Option<Address>,
@@ -21,9 +22,12 @@ pub(super) struct Stated {
 
 impl Stated {
     pub(super) fn parse(input: &Input, network: &Network) -> Result<Self, AdvisorError> {
+        let is_example = input.held.as_ref().is_some_and(|held| held.trim().eq_ignore_ascii_case(SOME));
+        let held = if is_example { Some("$100") } else { input.held.as_deref() };
         Ok(Self {
+            is_example,
             asset: argument("token", Asset::parse(&input.token, network))?,
-            held: argument("held", input.held.as_deref().map(str::parse).transpose())?,
+            held: argument("held", held.map(str::parse).transpose())?,
             spend: argument("spend", input.spend.as_deref().map(str::parse).transpose())?,
             entry_usd: argument("entry", input.entry.as_deref().map(price).transpose())?,
             wallet: argument("wallet", input.wallet.as_deref().map(parse_wallet).transpose())?,

@@ -89,7 +89,7 @@ fn analyze_only_answers_each_trade_with_its_analysis() {
         ("swap 50 usdc to eth", "safety amount=50 from=USDC to=ETH"),
         ("buy $1.1250 of eth daily", "safety amount=$1.1250 from=USDC to=ETH"),
         ("buy 2 eth", "quote: Buy 2 ETH with USDC"),
-        ("sell half my eth", "advice ETH"),
+        ("sell half my eth", "advice ETH held=some"),
     ] {
         assert_eq!(brief(&parse(typed, Mode::AnalyzeOnly)), expected);
     }
