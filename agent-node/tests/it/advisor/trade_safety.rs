@@ -50,17 +50,17 @@ async fn an_outage_a_stale_feed_or_a_diverging_one_is_a_no_go() {
 #[tokio::test]
 async fn a_purchase_must_pass_the_token_check_and_a_sale_must_only_work() {
     let base = Base::start().await;
-    for (key, buying, selling) in [
-        ("honest", "go feed:unknown token:warn", "go feed:unknown"),
-        ("tax5", "go feed:unknown tax:warn token:warn", "go feed:unknown tax:warn"),
-        ("blacklist", "no-go feed:unknown token:fail", "go feed:unknown"),
-        ("honeypot", "no-go feed:unknown token:fail", "no-go feed:unknown route:fail"),
-        ("sim-aware", "no-go feed:unknown token:fail", "no-go feed:unknown token:fail"),
-        ("no-pool", "no-go feed:unknown route:fail", "no-go feed:unknown route:fail"),
+    for (key, amount, buying, selling) in [
+        ("honest", "30000", "go feed:unknown token:warn", "go feed:unknown"),
+        ("tax5", "150000", "go feed:unknown tax:warn token:warn", "go feed:unknown tax:warn"),
+        ("blacklist", "25000", "no-go feed:unknown token:fail", "go feed:unknown"),
+        ("honeypot", "1000000", "no-go feed:unknown token:fail", "no-go feed:unknown route:fail"),
+        ("sim-aware", "400000", "no-go feed:unknown token:fail", "no-go feed:unknown token:fail"),
+        ("no-pool", "1", "no-go feed:unknown route:fail", "no-go feed:unknown route:fail"),
     ] {
         let token = address(&base, key);
         assert_eq!(judged(&base, ["$100", "eth", &token]).await, buying, "{key}");
-        assert_eq!(judged(&base, ["75000", &token, "usdc"]).await, selling, "{key}");
+        assert_eq!(judged(&base, [amount, &token, "usdc"]).await, selling, "{key}");
     }
     assert_eq!(
         judged(&base, ["$100", "eth", &address(&base, "impostor")]).await,
