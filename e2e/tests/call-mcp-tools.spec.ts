@@ -69,7 +69,7 @@ test("every tool is read-only, and answers as its schema says", async ({ client 
     asset: [{ token: "cbbtc" }, { price: { usd: "90000", verified: true } }],
     research: [{ token: token("clanker") }, { poolCount: 1 }],
     safety: [{ amount: "$100", from: "eth", to: token("honeypot") }, { verdict: "no-go" }],
-    "token-safety": [{ token: token("blacklist") }, { verdict: "controlled" }],
+    "token-safety": [{ token: token("blacklist") }, { verdict: "controlled", findings: [{ kind: "freeze", witness: { steps: [] } }] }],
     volatility: [{ token: "eth", window: "24h" }, { verified: true }],
     portfolio: [{ wallet: trader, tokens: [token("honest")] }, { unverified: { holdings: 1 } }],
     yield: [{ amount: "5000" }, { kind: "yield" }],

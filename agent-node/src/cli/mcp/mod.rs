@@ -5,7 +5,7 @@ mod proposal;
 
 use std::fmt::Display;
 
-use capo_core::advisor::AdvisorError;
+use capo_core::advisor::{AdvisorError, Advisory, Answer};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -58,13 +58,27 @@ impl Server {
     async fn call(&self, tool: Tool, input: Value) -> Result<Value, Refusal> {
         let (desk, rpc) = (&self.desk, self.desk.rpc());
         let output = match tool {
-            Tool::Advisor(kind) => to_value(kind.question(input)?.advise(desk).await.map_err(Failure::from)?),
+            Tool::Advisor(kind) => {
+                to_value(abridged(kind.question(input)?.advise(desk).await.map_err(Failure::from)?))
+            }
             Tool::Quote => to_value(from_value::<quote::Arguments>(input)?.answer(rpc).await?),
             Tool::PrepareSwap => to_value(proposal::propose(desk, &from_value(input)?, &self.app_url).await?),
             Tool::Attest => to_value(from_value::<attest::Arguments>(input)?.answer(rpc).await?),
         };
         Ok(output.map_err(Failure::from)?)
     }
+}
+
+/// The steps that replay a proof are most of a report, and would fill a model's context.
+fn abridged(mut advisory: Advisory) -> Advisory {
+    if let Answer::TokenSafety(report) = &mut advisory.answer {
+        report
+            .findings
+            .iter_mut()
+            .flat_map(|finding| &mut finding.witness)
+            .for_each(|witness| witness.steps.clear());
+    }
+    advisory
 }
 
 impl ServerHandler for Server {
