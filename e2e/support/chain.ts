@@ -66,6 +66,6 @@ export async function capo(...words: string[]) {
 /** What `capo attest` prints, signed if there is a key. */
 export async function attest(hash: string, { key = "", format = "--json" } = {}) {
   const endpoints = [devnet.rpcUrl, devnet.logsUrl].flatMap((url) => ["--rpc-url", url]);
-  const env = { ...process.env, CAPO_NOTARY_KEY: key };
+  const env = { CAPO_NOTARY_KEY: key };
   return (await promisify(execFile)(cliPath(), ["attest", hash, format, ...endpoints], { env })).stdout;
 }
