@@ -44,7 +44,7 @@ test("any wallet is valued, with a tax, a honeypot and hostile names shown for w
   await expect(portfolio.row("=1+1<b>")).toContainText("No price");
   await expect(portfolio.added).toContainText("It is a wallet");
   await expect(portfolio.verified).toContainText("$4,000");
-  await expect(portfolio.unverified).toContainText("leave out 2 holdings");
+  await expect(portfolio.unverified).toContainText("leaves out 2 holdings");
   await expect(portfolio.row("MARMOT")).toContainText("Scam", { timeout: 60_000 });
 
   const held = formatUnits(await balanceOf(trader, token("tax5")), 18);
