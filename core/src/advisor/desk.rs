@@ -4,8 +4,9 @@ use alloy::primitives::Address;
 
 use super::{AdvisorError, research::Opinion};
 use crate::{
-    chain::{Host, Rpc},
+    chain::{BlockRef, Host, Rpc},
     safety::{Report, Size},
+    swap::Purchase,
     token::Subject,
 };
 
@@ -19,6 +20,15 @@ pub trait Desk {
         size: Size,
         block: Option<u64>,
     ) -> impl Future<Output = Result<Report, AdvisorError>>;
+
+    /// The check of a token that is traded, at the trade's size and block.
+    fn vet_purchase(
+        &self,
+        purchase: Purchase,
+        block: BlockRef,
+    ) -> impl Future<Output = Result<Report, AdvisorError>> {
+        self.vet(Subject::Address(purchase.token), purchase.size(), Some(block.number))
+    }
 
     /// CoinGecko's price or why it gave none, if this desk is set up to ask it.
     fn coingecko(&self, _token: Address) -> impl Future<Output = Option<Result<Opinion, String>>> {

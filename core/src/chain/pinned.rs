@@ -76,7 +76,7 @@ impl<H: Host> Rpc<H> {
 /// The copy starts with all that has been read so far.
 impl<H: Host> Clone for Chain<'_, H> {
     fn clone(&self) -> Self {
-        Self { header: self.header.clone(), memo: self.memo().clone().into(), ..*self }
+        Self { memo: self.memo().clone().into(), ..self.unread() }
     }
 }
 

@@ -86,7 +86,7 @@ impl Coin {
     }
 
     pub(super) fn is_dollar(&self, network: &Network) -> bool {
-        self.asset.address().and_then(|address| network.known(address)).is_some_and(|known| known.dollar)
+        self.asset.address().is_some_and(|address| network.is_dollar(address))
     }
 }
 

@@ -81,6 +81,22 @@ impl Network {
         self.tokens.iter().find(|token| token.address == address)
     }
 
+    /// Whether it is listed as meant to be worth one dollar.
+    pub fn is_dollar(&self, token: Address) -> bool {
+        self.known(token).is_some_and(|known| known.dollar)
+    }
+
+    pub fn feed(&self, token: Address) -> Option<Feed> {
+        self.known(token)?.feed
+    }
+
+    /// A token's feed and, if that answers in ETH, ETH's. `None` unless together they give dollars.
+    pub fn dollar_feeds(&self, token: Address) -> Option<(Feed, Option<Feed>)> {
+        let own = self.feed(token)?;
+        let ether = if own.in_eth { Some(self.feed(self.weth).filter(|feed| !feed.in_eth)?) } else { None };
+        Some((own, ether))
+    }
+
     /// Whether most tokens trade against this one.
     pub fn is_hub(&self, token: Address) -> bool {
         [ETHER, self.weth, self.usdc].contains(&token)

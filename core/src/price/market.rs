@@ -164,6 +164,6 @@ fn standing(reads: &Reads<'_>, path: &[Address], base: Address, token: Option<&T
 
 /// A dollar price that needs no pool.
 pub(super) fn anchor_usd(reads: &Reads<'_>, token: Address) -> Option<Figure> {
-    let dollar = reads.network.known(token).is_some_and(|known| known.dollar).then_some(Figure::ONE);
+    let dollar = reads.network.is_dollar(token).then_some(Figure::ONE);
     oracle::read(reads, token).ok().map(|reading| reading.usd).or(dollar)
 }

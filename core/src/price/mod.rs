@@ -159,7 +159,7 @@ impl Survey {
         leads.keys.extend(found.key);
         leads.bases.extend(found.via_pool.map(|(_, other)| other));
         let markets = markets(reads, found.token.address, &leads);
-        let dollar = reads.network.known(found.token.address).is_some_and(|known| known.dollar);
+        let dollar = reads.network.is_dollar(found.token.address);
         let price = choose(dollar, oracle, dex_reading(&found.token, &markets), found.token.known);
         Self { found, markets, price, hooks_sought: None }
     }

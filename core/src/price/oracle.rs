@@ -36,7 +36,7 @@ pub enum Doubt {
 
 /// The dollar price of a known token, from its feed.
 pub(crate) fn read(reads: &Reads<'_>, token: Address) -> Result<OracleReading, Doubt> {
-    let feed = reads.network.known(token).and_then(|known| known.feed).ok_or(Doubt::NoFeed)?;
+    let feed = reads.network.feed(token).ok_or(Doubt::NoFeed)?;
     let gate = uptime(reads);
     let ether = (feed.in_eth && token != reads.network.weth).then(|| read(reads, reads.network.weth));
     let mut reading = latest(reads, feed)?;

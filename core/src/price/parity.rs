@@ -45,7 +45,7 @@ pub fn verified_usd(reads: &Reads<'_>, token: Address) -> Option<Figure> {
 }
 
 fn deviation_bps(reads: &Reads<'_>, token: Address) -> u32 {
-    let feed = |token| reads.network.known(token).and_then(|known| known.feed);
+    let feed = |token| reads.network.feed(token);
     let ether = feed(token).filter(|feed| feed.in_eth).and_then(|_| feed(reads.network.weth));
     feed(token).into_iter().chain(ether).map(|feed| u32::from(feed.deviation_bps)).sum()
 }

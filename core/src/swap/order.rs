@@ -56,7 +56,7 @@ pub(crate) fn units_of(
     sold: &Token,
     usd: Option<Figure>,
 ) -> Result<U256, QuoteError> {
-    let is_dollar = network.known(sold.address).is_some_and(|known| known.dollar);
+    let is_dollar = network.is_dollar(sold.address);
     let units = match &amount.unit {
         Unit::Symbol(given) if !given.eq_ignore_ascii_case(&sold.symbol) => {
             return Err(QuoteError::OtherUnit { given: given.clone(), sold: sold.symbol.clone() });

@@ -8,7 +8,7 @@ use capo_core::{
         self, Offer, Passage, Purchase, Quote,
         WarningKind::{CostExceedsOutput, HighImpact},
     },
-    token::{Asset, Subject, Token},
+    token::{Asset, Token},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -48,8 +48,7 @@ pub(super) async fn propose(
         Purchase::of(&quote.token_out, quote.usd_in, desk.rpc().network()).filter(|_| !quote.token_out.known);
     let (mut passage, mut token_check) = (Passage::Open, None);
     if let Some(purchase) = purchase {
-        let report =
-            desk.vet(Subject::Address(purchase.token), purchase.size(), Some(quote.block.number)).await?;
+        let report = desk.vet_purchase(purchase, quote.block).await?;
         passage = purchase.passage(report.verdict);
         token_check = Some(TokenCheck { verdict: report.verdict, headline: report.headline });
     }

@@ -75,9 +75,9 @@ impl Dossier {
         let value = held.as_ref().zip(usd).map(|(held, usd)| held.figure() * usd);
         let is_dust = value.is_some_and(|value| value * 100.into() < Figure::ONE);
         let stake = spend_usd.max(value);
-        let checking = Purchase::of(&token, stake, network).filter(|_| !token.known).map(|purchase| {
-            desk.vet(Subject::Address(token.address), purchase.size(), Some(chain.block().number))
-        });
+        let checking = Purchase::of(&token, stake, network)
+            .filter(|_| !token.known)
+            .map(|purchase| desk.vet_purchase(purchase, chain.block()));
         let (money, money_usd) = match network.known(research::money(network, &survey)) {
             Some(usdc) if usdc.address == network.usdc => (Token::from(usdc), Some(Figure::ONE)),
             _ => (Token::ether(), ether),
@@ -99,7 +99,7 @@ impl Dossier {
         );
         let (research, sale, purchase, entry_usd) = (research?, sale?, purchase?, stated.entry_usd);
         let lending = lending.transpose()?;
-        let is_dollar = network.known(token.address).is_some_and(|known| known.dollar);
+        let is_dollar = network.is_dollar(token.address);
         Ok(Self {
             token,
             is_dollar,

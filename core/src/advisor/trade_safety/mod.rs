@@ -94,8 +94,7 @@ pub async fn answer(desk: &impl Desk, input: &Input) -> Result<Soundness, Adviso
         let Some(purchase) = chain.settle(|reads| unlisted(reads, &order)[side]).await? else {
             return Ok(None);
         };
-        let report =
-            desk.vet(Subject::Address(purchase.token), purchase.size(), Some(chain.block().number)).await;
+        let report = desk.vet_purchase(purchase, chain.block()).await;
         Ok(Some((purchase, report)))
     };
     let (mut soundness, sold, bought) =

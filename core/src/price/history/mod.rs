@@ -126,12 +126,7 @@ impl History {
         window: Window,
     ) -> Result<Option<Self>, ChainError> {
         let (network, now) = (chain.network(), chain.block().timestamp);
-        let feed_of = |token| network.known(token).and_then(|known| known.feed);
-        let Some(feed) = feed_of(token.address) else { return Ok(None) };
-        let ether = feed_of(network.weth).filter(|_| feed.in_eth);
-        if feed.in_eth && ether.is_none_or(|ether| ether.in_eth) {
-            return Ok(None);
-        }
+        let Some((feed, ether)) = network.dollar_feeds(token.address) else { return Ok(None) };
         let since = now.saturating_sub(window.seconds());
         let answers = |feed: Feed| rounds::read(chain, feed.address, since);
         let (own, of_ether) = join!(answers(feed), OptionFuture::from(ether.map(answers)));

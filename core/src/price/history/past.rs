@@ -15,13 +15,9 @@ pub(crate) async fn usd_at(
     token: Address,
     time: u64,
 ) -> Result<Option<Figure>, ChainError> {
-    let feed_of = |token| chain.network().known(token).and_then(|known| known.feed);
-    let own = feed_of(token);
-    let ether =
-        own.filter(|feed| feed.in_eth).map(|_| feed_of(chain.network().weth).filter(|feed| !feed.in_eth));
+    let Some((own, ether)) = chain.network().dollar_feeds(token) else { return Ok(None) };
     let mut usd = Figure::ONE;
     for feed in [own].into_iter().chain(ether) {
-        let Some(feed) = feed else { return Ok(None) };
         match rounds::in_force(chain, feed.address, time).await? {
             Some(answer) if !oracle::is_overdue(feed, time - answer.time) => usd = usd * answer.price,
             _ => return Ok(None),
