@@ -8,7 +8,7 @@ use std::{
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=src");
-    // The proxy's folder is left out: it does not shape the chain.
+    // The folders of the proxy and of CROO are left out: they do not shape the cached chain.
     fingerprint("SOURCE_FINGERPRINT", &["src"])?;
     fingerprint("CORPUS_FINGERPRINT", &["src/corpus", "src/corpus/cases"])
 }

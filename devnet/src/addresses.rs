@@ -70,6 +70,11 @@ pub const UNIVERSAL_ROUTER: Address = address!("0x6fF5693b99212Da76ad316178A184A
 pub const CLANKER_FACTORY: Address = address!("0xE85A59c628F7d27878ACeB4bf3b35733630083a9");
 pub const ZORA_FACTORY: Address = address!("0x777777751622c0d3258f214F9DF38E35BF45baF3");
 
+pub const CAP_CORE: Address = address!("0xaD46f1Eba2fe9cBB689D2874a52039192F2ac821");
+pub const CAP_VAULT: Address = address!("0x33ECdcC8dD32330ec5a62AB1986F25ED5B5D170d");
+/// ERC-4337's, version 0.7.
+pub const ENTRY_POINT: Address = address!("0x0000000071727De22E5E9d8BAf0edAc6f37da032");
+
 // These three are not at Base's addresses. The last 14 bits of a hook's say when V4 calls it.
 pub const CLANKER_HOOK: Address = address!("0xc1a00000000000000000000000000000000020cc");
 pub const CLANKER_LOCKER: Address = address!("0xc1a0000000000000000000000000000000000001");
@@ -91,5 +96,13 @@ pub const USDC_PAUSER: Address = address!("0xde000000000000000000000000000000000
 pub const USDC_BLACKLISTER: Address = address!("0xde00000000000000000000000000000000000014");
 pub const USDC_MASTER_MINTER: Address = address!("0xde00000000000000000000000000000000000015");
 pub const USDC_MINTER: Address = address!("0xde00000000000000000000000000000000000016");
+/// Sends the operations of CROO's agents.
+pub const CROO_BUNDLER: Address = address!("0xde00000000000000000000000000000000000021");
+/// Takes their gas.
+pub const CROO_PAYMASTER: Address = address!("0xde00000000000000000000000000000000000022");
+/// Takes CROO's fee.
+pub const CROO_TREASURY: Address = address!("0xde00000000000000000000000000000000000023");
+/// CROO's own wallet, which clears and expires orders.
+pub const CROO_EVALUATOR: Address = address!("0xde00000000000000000000000000000000000024");
 /// Holds burned liquidity.
 pub const DEAD: Address = address!("0x000000000000000000000000000000000000dEaD");

@@ -1,5 +1,5 @@
-//! A local Base for the demo, tests and benchmarks, and an RPC proxy that behaves like Base's public
-//! endpoints. `docs/devnet.md` lists what is on the chain.
+//! A local Base and a local CROO for the demo, tests and benchmarks, and an RPC proxy that behaves like Base's
+//! public endpoints. `docs/devnet.md` lists what is on the chain.
 //!
 //! This crate does not depend on `capo-core`, so that a mistake there cannot be repeated here.
 
@@ -11,6 +11,7 @@ mod background;
 mod cache;
 mod chain;
 pub mod corpus;
+pub mod croo;
 mod crowd;
 mod devnet;
 mod error;

@@ -2,10 +2,15 @@
 
 use std::{error::Error, process::ExitCode, time::Duration};
 
-use capo_devnet::{CHAIN_ID, Devnet, Fault, Lag, Overrides, Policy, Proxy, RateLimit, Schedule};
+use capo_devnet::{
+    CHAIN_ID, Devnet, Fault, Lag, Overrides, Policy, Proxy, RateLimit, Schedule,
+    croo::{Croo, Quirks, Settings, Timings},
+};
 use clap::Parser;
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
+
+const CROO_SPEED: u32 = 20;
 
 /// A local Base behind a proxy that behaves like its public endpoint.
 ///
@@ -37,11 +42,22 @@ struct Options {
     /// Add the labelled tokens of the test corpus
     #[arg(long)]
     corpus: bool,
+    /// Add a local CROO with a few agents, 20 times quicker than the real one
+    #[arg(long)]
+    croo: bool,
+    /// Let it misbehave in every reported way
+    #[arg(long, requires = "croo")]
+    quirks: bool,
 }
 
 impl Options {
     fn delay(&self) -> Duration {
         Duration::from_millis(self.delay_ms)
+    }
+
+    fn croo_settings(&self) -> Settings {
+        let quirks = if self.quirks { Quirks::all(CROO_SPEED) } else { Quirks::default() };
+        Settings { quirks, timings: Timings::typical(CROO_SPEED), ..Settings::default() }
     }
 
     fn policy(&self) -> Policy {
@@ -86,6 +102,14 @@ async fn serve(options: Options) -> capo_devnet::Result<()> {
     let logs = Policy { delay: options.delay(), ..Policy::public_node() };
     let logs = restricted.beside(logs)?;
 
+    let (_croo, cast) = if options.croo {
+        let croo = Croo::start(devnet.chain(), options.croo_settings()).await?;
+        let cast = croo.cast_demo().await?;
+        (Some(croo), Some(cast))
+    } else {
+        (None, None)
+    };
+
     let mut tokens = capo_devnet::tokens();
     tokens.extend(cases.iter().map(|case| (case.key, case.token)));
     let ready = json!({
@@ -95,6 +119,7 @@ async fn serve(options: Options) -> capo_devnet::Result<()> {
         "anvilUrl": devnet.anvil_url(),
         "tokens": tokens,
         "cases": cases,
+        "croo": cast,
         "examples": capo_devnet::examples(),
     });
     println!("{ready}");
