@@ -52,7 +52,7 @@ for (const width of [1280, 360]) {
     await page.setViewportSize({ width, height: 800 });
     const simulator = await network.hold("/pkg/capo-simulator_bg.wasm");
     await report.start("honest");
-    await expect(history.card).toContainText("Follows the first checks");
+    await expect(history.card).toContainText("Follows the check");
     expect(network.requested.filter((url) => url.includes("history") && url.endsWith(".wasm"))).toEqual([]);
     const height = await history.height();
 
