@@ -12,6 +12,10 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
   },
   {
+    files: ["e2e/croo/*.js"],
+    languageOptions: { globals: globals.node },
+  },
+  {
     files: ["public/**/*.js"],
     languageOptions: { globals: { ...globals.browser, ...globals.worker } },
   },

@@ -3,15 +3,15 @@
 use schemars::Schema;
 use serde_json::Value;
 
-pub(super) struct Field {
-    pub(super) name: String,
-    pub(super) help: String,
-    pub(super) is_required: bool,
-    pub(super) is_list: bool,
+pub(crate) struct Field {
+    pub(crate) name: String,
+    pub(crate) help: String,
+    pub(crate) is_required: bool,
+    pub(crate) is_list: bool,
 }
 
 /// In the order of their declaration.
-pub(super) fn fields(schema: &Schema) -> Vec<Field> {
+pub(crate) fn fields(schema: &Schema) -> Vec<Field> {
     let schema = schema.as_value();
     let field = |(name, field): (&String, &Value)| Field {
         name: name.clone(),

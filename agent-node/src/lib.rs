@@ -1,9 +1,15 @@
-//! The native front door of Capo: transport, configuration and the command line.
+//! The native front door of Capo: the command line, the MCP server and the node on CROO.
 
+mod attestation;
 pub mod cli;
 mod coingecko;
 pub mod config;
 pub mod desk;
 mod environment;
+mod field;
 pub mod host;
+pub mod journal;
 pub mod model;
+mod node;
+pub mod services;
+pub mod usdc;

@@ -123,7 +123,7 @@ pub(crate) fn devnet() -> Result {
     cargo("build").args(["-p", "capo-devnet"]).run()
 }
 
-/// The browser tests compare the app's answers with the CLI's.
+/// The demo runs a node, and the browser tests compare the app's answers with the CLI's.
 pub(crate) fn devnet_and_cli() -> Result {
     contracts()?;
     progress::step("Compiling the devnet and the CLI");

@@ -10,7 +10,7 @@ use crate::{
     process::CommandRun,
     progress,
     servers::{Devnet, Worker},
-    tools::{self, NpmPackage, cargo},
+    tools::{self, NpmPackage, WASM_TARGET, cargo},
 };
 
 const DENY_WARNINGS: [&str; 4] = ["--all-targets", "--", "--deny", "warnings"];
@@ -26,12 +26,21 @@ pub(crate) fn lint() -> Result {
     progress::step("clippy, native");
     cargo("clippy").arg("--workspace").args(DENY_WARNINGS).run()?;
     progress::step("clippy, wasm32");
-    WASM_PACKAGES.iter().try_for_each(|packages| cargo("clippy").args(*packages).args(DENY_WARNINGS).run())
+    WASM_PACKAGES
+        .iter()
+        .try_for_each(|packages| cargo("clippy").args(*packages).args(DENY_WARNINGS).run())?;
+    let wire_types = ["--target", WASM_TARGET, "-p", "croo", "--no-default-features"];
+    cargo("clippy").args(wire_types).args(["--", "--deny", "warnings"]).run()?;
+    progress::step("The croo crate by itself");
+    cargo("doc").args(["-p", "croo", "--no-deps"]).env("RUSTDOCFLAGS", "--deny warnings").run()?;
+    cargo("package").args(["-p", "croo", "--allow-dirty"]).run()
 }
 
 pub(crate) fn test() -> Result {
     let chromium = tools::chromium()?;
     build::contracts()?;
+    // The Rust tests run the official CROO SDK from there.
+    NpmPackage::install("e2e")?;
     progress::step("Rust tests");
     // This also builds the devnet's binary. Building that alone would select other features, and so
     // compile its dependencies again.

@@ -6,6 +6,7 @@ mod bundle;
 mod check;
 mod error;
 mod files;
+mod node;
 mod pack;
 mod parts;
 mod process;

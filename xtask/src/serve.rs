@@ -3,7 +3,7 @@
 use crate::{
     build::{self, Profile},
     error::{Error, Result},
-    process, progress,
+    node, process, progress,
     servers::{Devnet, Worker, free_port},
 };
 
@@ -13,9 +13,9 @@ const USUAL_RPC_PORT: u16 = 8545;
 pub(crate) fn demo(port: u16, profile: Profile) -> Result {
     free_port(port)?;
     build::site_and_worker(profile)?;
-    build::devnet()?;
+    build::devnet_and_cli()?;
     let rpc_port = free_port(USUAL_RPC_PORT).ok().filter(|usual| *usual != port);
-    let devnet = Devnet::start(rpc_port.unwrap_or(0))?;
+    let devnet = Devnet::start_with(rpc_port.unwrap_or(0), &["--croo"])?;
     until_interrupted(port, Some(devnet))
 }
 
@@ -27,6 +27,7 @@ pub(crate) fn base(port: u16, profile: Profile) -> Result {
 
 fn until_interrupted(port: u16, mut devnet: Option<Devnet>) -> Result {
     let mut worker = Worker::start(port, devnet.as_ref())?;
+    let mut node = devnet.as_ref().map(|devnet| node::start(devnet, port)).transpose()?;
     let chain = if devnet.is_some() { "a local demo chain" } else { "Base" };
     progress::step(format!("Capo is running on {chain}. Ctrl-C stops it."));
     println!("{}", worker.url);
@@ -34,6 +35,7 @@ fn until_interrupted(port: u16, mut devnet: Option<Devnet>) -> Result {
     let outcome = process::poll(|| {
         worker.process.ensure_running()?;
         devnet.iter_mut().try_for_each(|devnet| devnet.process.ensure_running())?;
+        node.iter_mut().try_for_each(process::Process::ensure_running)?;
         Ok(None)
     });
     match outcome {

@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, Error, FromArgMatches, Subcomman
 use schemars::SchemaGenerator;
 use serde_json::{Map, Value};
 
-use super::field::{Field, fields};
+use crate::field::{Field, fields};
 
 #[derive(Debug)]
 pub(super) struct Asked(pub(super) Question);

@@ -1,16 +1,12 @@
 //! `capo attest`
 
-use std::{
-    env, fs,
-    io::{self, Read},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use alloy::primitives::Address;
 use capo_core::{
     chain::Rpc,
     network::chain_name,
-    notary::{self, Attestation, Fill, Key, Verdict},
+    notary::{self, Attestation, Fill, Verdict},
 };
 use clap::Args;
 use schemars::JsonSchema;
@@ -18,14 +14,11 @@ use serde::Deserialize;
 
 use super::{
     failure::Failure,
-    render::{BOLD, DIM, GREEN, RED, YELLOW, paint, status, titled},
+    render::{BOLD, DIM, GREEN, RED, YELLOW, paint, row, status, titled},
 };
-use crate::host::NativeHost;
+use crate::{attestation::key, host::NativeHost};
 
 pub(super) const ABOUT: &str = "Show what a transaction swapped, and whether that was fair";
-const KEY_VARIABLE: &str = "CAPO_NOTARY_KEY";
-/// Far more than a key with white space around it.
-const MAX_KEY_BYTES: u64 = 1_024;
 
 #[derive(Debug, Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -43,47 +36,13 @@ pub(super) struct Arguments {
     key_file: Option<PathBuf>,
 }
 
-/// None quotes a key or a path, since a key may have been given in a path's place.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum KeyError {
-    #[error("Cannot read the key file: {}. --key-file takes the path of a file, and never a key.", .0.kind())]
-    Read(#[from] io::Error),
-    #[error("{0} does not hold a private key. It must be 64 hexadecimal digits, with or without 0x.")]
-    Invalid(&'static str),
-}
-
 impl Arguments {
     pub(super) async fn answer(&self, rpc: &Rpc<NativeHost>) -> Result<Attestation, Failure> {
-        let (hash, key) = (notary::parse_hash(&self.transaction)?, self.key()?);
+        let (hash, key) = (notary::parse_hash(&self.transaction)?, key(self.key_file.as_deref())?);
         let mut attestation = notary::attest(rpc, hash).await?;
         attestation.signature = key.and_then(|key| key.sign(&attestation));
         Ok(attestation)
     }
-
-    fn key(&self) -> Result<Option<Key>, KeyError> {
-        let mut bytes = Vec::new();
-        let source = match (&self.key_file, env::var_os(KEY_VARIABLE).filter(|value| !value.is_empty())) {
-            (Some(path), _) => {
-                fs::File::open(path)?.take(MAX_KEY_BYTES).read_to_end(&mut bytes)?;
-                "The key file"
-            }
-            (None, Some(value)) => {
-                bytes = value.into_encoded_bytes();
-                KEY_VARIABLE
-            }
-            (None, None) => return Ok(None),
-        };
-        Key::parse(&bytes).map(Some).ok_or(KeyError::Invalid(source))
-    }
-}
-
-/// In ASCII, since PowerShell recodes any other text that it redirects, and that would break the hash.
-pub(super) fn json(attestation: &Attestation) -> serde_json::Result<String> {
-    let escaped = |unit: u16| match u8::try_from(unit) {
-        Ok(byte @ ..0x80) => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    Ok(serde_json::to_string_pretty(attestation)?.encode_utf16().map(escaped).collect())
 }
 
 pub(super) fn render(attestation: &Attestation) -> String {
@@ -148,8 +107,4 @@ fn record(Attestation { transaction, chain_id, hash, signature, .. }: &Attestati
             transaction.hash
         ),
     )
-}
-
-fn row(label: &str, value: &str) -> String {
-    format!("  {}  {value}", paint(DIM, &format!("{label:10}")))
 }

@@ -14,8 +14,8 @@ use capo_core::{
 };
 use serde_json::{Value, json};
 
-use super::{attest::KeyError, mcp::ServeError};
-use crate::config::ConfigError;
+use super::{mcp::ServeError, node::UsageError};
+use crate::{attestation::KeyError, config::ConfigError, journal::JournalError, node::NodeError};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {
@@ -51,6 +51,15 @@ pub(super) enum Failure {
     Attest(#[from] AttestError),
     #[error(transparent)]
     File(#[from] FileError),
+    #[error(transparent)]
+    Node(#[from] NodeError),
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+    #[error(transparent)]
+    Usage(#[from] UsageError),
+    /// There is something to print all the same.
+    #[error("{why}")]
+    Reported { answer: String, why: String },
     #[error("Cannot read {}: {source}. Give the path of a saved attestation.", .path.display())]
     Unreadable { path: PathBuf, source: io::Error },
     #[error("--json and --markdown are two forms of one answer. Give only one.")]
@@ -67,7 +76,9 @@ impl Failure {
             Self::Config(_) | Self::Input(_) | Self::Size(_) | Self::Lookup(_) => true,
             Self::Slippage(_) | Self::Wallet(_) | Self::Unclear(_) => true,
             Self::Hash(_) | Self::Key(_) | Self::File(_) | Self::Unreadable { .. } | Self::TwoFormats => true,
-            Self::Attest(_) | Self::Serve(_) => false,
+            Self::Usage(_) => true,
+            Self::Attest(_) | Self::Serve(_) | Self::Journal(_) | Self::Reported { .. } => false,
+            Self::Node(error) => error.is_bad_input(),
             Self::Advisor(error) => error.is_bad_input(),
             Self::Quote(error) => error.is_bad_input(),
             Self::Chain(error) => error.is_bad_input(),

@@ -4,8 +4,8 @@ mod advisor;
 mod ask;
 mod attest;
 mod failure;
-mod field;
 mod mcp;
+mod node;
 mod quote;
 mod render;
 mod sheet;
@@ -28,7 +28,7 @@ use capo_core::{
 use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
 
-use crate::{config, desk::NativeDesk, host::NativeHost, model::NativeModel};
+use crate::{attestation, config, desk::NativeDesk, host::NativeHost, model::NativeModel};
 use failure::Failure;
 
 /// Where `cargo xtask serve` puts it.
@@ -46,7 +46,7 @@ pub struct Cli {
     /// A JSON-RPC endpoint to use in place of the defaults. Repeat it to add fallbacks
     #[arg(long, value_name = "URL", global = true)]
     rpc_url: Vec<String>,
-    /// A TOML file of endpoints, tokens and venues
+    /// A TOML file of endpoints, tokens, venues and a node's settings. A node's commands default to capo.toml
     #[arg(long, value_name = "FILE", global = true)]
     config: Option<PathBuf>,
     /// Print the answer as JSON
@@ -62,6 +62,15 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Read(Reading),
+    #[command(flatten)]
+    Node(node::Command),
+}
+
+/// What needs no key, and changes nothing.
+#[derive(Debug, Subcommand)]
+enum Reading {
     /// Say what you want in plain English. A trade is only described, with a link to its form
     Ask(ask::Arguments),
     /// Find out whether a token can be sold again, and who can stop that, by running its code
@@ -105,9 +114,15 @@ impl Cli {
                 ExitCode::SUCCESS
             }
             Err(failure) => {
-                if self.json && !matches!(self.command, Command::Mcp) {
-                    let _ = writeln!(io::stdout(), "{}", failure.to_json());
-                }
+                let _ = match &failure {
+                    Failure::Reported { answer, .. } if !answer.is_empty() => {
+                        writeln!(anstream::stdout(), "{answer}")
+                    }
+                    _ if self.json && !matches!(self.command, Command::Read(Reading::Mcp)) => {
+                        writeln!(io::stdout(), "{}", failure.to_json())
+                    }
+                    _ => Ok(()),
+                };
                 let _ = writeln!(io::stderr(), "capo: {failure}");
                 failure.exit_code()
             }
@@ -115,40 +130,50 @@ impl Cli {
     }
 
     async fn answer(&self) -> Result<String, Failure> {
-        let mut network = self.config.as_deref().map_or_else(|| Ok(Network::default()), config::load)?;
-        if !self.rpc_url.is_empty() {
-            network.rpc_urls.clone_from(&self.rpc_url);
-        }
-        let desk = NativeDesk::new(Rpc::new(NativeHost::new()?, &network)?);
-        let rpc = desk.rpc();
         match &self.command {
-            Command::Ask(arguments) => arguments.answer(self, &desk).await,
-            Command::Vet { target, size } => {
-                let subject = Subject::parse(&target.token, &network)?;
+            Command::Read(reading) => self.read(reading).await,
+            Command::Node(command) => command.answer(self).await,
+        }
+    }
+
+    async fn read(&self, reading: &Reading) -> Result<String, Failure> {
+        let config = self.config.as_deref().map(config::load).transpose()?;
+        let desk = self.desk(config.map_or_else(Network::default, |config| config.network))?;
+        let (rpc, network) = (desk.rpc(), desk.rpc().network());
+        match reading {
+            Reading::Ask(arguments) => arguments.answer(self, &desk).await,
+            Reading::Vet { target, size } => {
+                let subject = Subject::parse(&target.token, network)?;
                 let size = size.as_deref().map_or_else(|| Ok(Size::default()), str::parse)?;
                 let report =
                     safety::vet(rpc, subject, safety::Options { size, block: target.block }, |_| {}).await?;
                 self.present(&report, render::vet)
             }
-            Command::Price(target) => {
-                let report =
-                    price::price(rpc, Subject::parse(&target.token, &network)?, target.block).await?;
+            Reading::Price(target) => {
+                let report = price::price(rpc, Subject::parse(&target.token, network)?, target.block).await?;
                 self.present(&report, render::price)
             }
-            Command::Quote(arguments) => self.present(&arguments.answer(rpc).await?, quote::render),
-            Command::Attest(arguments) => match (self.json, arguments.markdown) {
+            Reading::Quote(arguments) => self.present(&arguments.answer(rpc).await?, quote::render),
+            Reading::Attest(arguments) => match (self.json, arguments.markdown) {
                 (true, true) => Err(Failure::TwoFormats),
-                (true, false) => Ok(attest::json(&arguments.answer(rpc).await?)?),
+                (true, false) => Ok(attestation::json(&arguments.answer(rpc).await?)?),
                 (false, true) => Ok(wording::scribe(&arguments.answer(rpc).await?, self.model()).await),
                 (false, false) => Ok(attest::render(&arguments.answer(rpc).await?)),
             },
-            Command::Verify(arguments) => self.present(&arguments.answer(rpc).await?, verify::render),
-            Command::Advisor(advisor::Asked(question)) => self.present(
+            Reading::Verify(arguments) => self.present(&arguments.answer(rpc).await?, verify::render),
+            Reading::Advisor(advisor::Asked(question)) => self.present(
                 &wording::advisory(question.advise(&desk).await?, self.model()).await,
                 sheet::advisory,
             ),
-            Command::Mcp => Ok(mcp::serve(desk, self.app_url.clone()).await.map(|()| String::new())?),
+            Reading::Mcp => Ok(mcp::serve(desk, self.app_url.clone()).await.map(|()| String::new())?),
         }
+    }
+
+    fn desk(&self, mut network: Network) -> Result<NativeDesk, Failure> {
+        if !self.rpc_url.is_empty() {
+            network.rpc_urls.clone_from(&self.rpc_url);
+        }
+        Ok(NativeDesk::new(Rpc::new(NativeHost::new()?, &network)?))
     }
 
     fn model(&self) -> Option<NativeModel> {

@@ -125,3 +125,7 @@ pub(super) fn titled(title: &str, lines: impl Iterator<Item = String>) -> String
 pub(super) fn paint(style: Style, text: &str) -> String {
     format!("{style}{text}{style:#}")
 }
+
+pub(super) fn row(label: &str, value: &str) -> String {
+    format!("  {}  {value}", paint(DIM, &format!("{label:10}")))
+}

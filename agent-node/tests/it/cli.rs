@@ -11,6 +11,13 @@ pub(crate) struct Output {
     pub(crate) stderr: String,
 }
 
+impl From<std::process::Output> for Output {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
 impl Output {
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
@@ -25,9 +32,7 @@ pub(crate) async fn capo(rpc_url: &str, arguments: &[&str]) -> Output {
 pub(crate) async fn capo_with(variables: &[(&str, &str)], rpc_url: &str, arguments: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_capo"));
     command.env_clear().envs(variables.iter().copied());
-    let output = command.args(arguments).args(["--rpc-url", rpc_url]).output().await.unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Output { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    command.args(arguments).args(["--rpc-url", rpc_url]).output().await.unwrap().into()
 }
 
 #[tokio::test]

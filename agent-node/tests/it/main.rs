@@ -9,6 +9,8 @@ mod b20;
 mod blocks;
 mod cli;
 mod corpus;
+mod croo_client;
+mod node;
 mod notary;
 mod pending;
 mod portfolio;

@@ -24,7 +24,7 @@ mod tx;
 
 pub use block::{Block, BlockRef, Header, Transaction};
 pub use endpoint::check_url;
-pub(crate) use entry_point::EntryPoint;
+pub use entry_point::EntryPoint;
 pub use error::ChainError;
 pub use host::{Host, HttpReply, MAX_REPLY_BYTES, REQUEST_TIMEOUT, TransportError};
 pub use logs::{Log, LogFilter, LogWindow};
@@ -32,7 +32,8 @@ pub use pinned::Chain;
 pub(crate) use probe::{Answer, CARRIED, Probe, Program, Relay};
 pub(crate) use reads::Missing;
 pub use reads::Reads;
-pub(crate) use receipt::{Lookup, Outline, Receipt};
+pub use receipt::Receipt;
+pub(crate) use receipt::{Lookup, Outline};
 pub use rpc::{Call, Reply, Rpc};
 pub(crate) use simulate::Simulated;
 #[cfg(feature = "simulate")]

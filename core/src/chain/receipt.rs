@@ -13,7 +13,7 @@ const LAG: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Receipt {
+pub struct Receipt {
     pub transaction_hash: B256,
     #[serde(deserialize_with = "quantity")]
     pub transaction_index: u64,

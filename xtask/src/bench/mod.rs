@@ -2,6 +2,7 @@
 
 mod advisor;
 mod history;
+mod node;
 mod portfolio;
 mod quote;
 mod vet;
@@ -49,6 +50,10 @@ pub(crate) enum Bench {
     Portfolio,
     /// A feed's history, beside walking its rounds as clients usually do
     History,
+    /// What the node adds to a response with 200 orders in flight, and its memory, beside the official SDK
+    Node,
+    /// 1,000 orders through CROO's misbehaviours and 100 kills of the node
+    Faults,
 }
 
 impl Bench {
@@ -62,6 +67,8 @@ impl Bench {
             Self::Quote => quote::measure(),
             Self::Portfolio => portfolio::measure(),
             Self::History => history::measure(),
+            Self::Node => node::measure(),
+            Self::Faults => node::faults(),
         }
     }
 }
@@ -91,7 +98,7 @@ fn devnet_start() -> Result<Vec<Figure>> {
 
 fn demo_start() -> Result<Vec<Figure>> {
     build::site_and_worker(Profile::Release)?;
-    build::devnet()?;
+    build::devnet_and_cli()?;
     let time = median_start_time(|| {
         let mut demo = cargo("xtask").args(["demo", "--port=0"]).stdout(Stdio::piped()).start()?;
         let lines = demo.lines();

@@ -8,7 +8,10 @@ use schemars::{Schema, SchemaGenerator, generate::SchemaSettings, transform::Rec
 use serde_json::Value;
 
 use super::proposal::Proposal;
-use crate::cli::{attest, field::fields, quote};
+use crate::{
+    cli::{attest, quote},
+    field::fields,
+};
 
 #[derive(Clone, Copy)]
 pub(super) enum Tool {

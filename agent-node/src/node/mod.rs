@@ -1,0 +1,121 @@
+//! The node on CROO: it sells the services of its agents, and hires others for them.
+//!
+//! Each deal is a task that fetches its state, takes the one step that is due and waits. It keeps nothing that it
+//! could not read again from the journal and CROO, so a restart is no special case.
+
+mod agent;
+mod alerts;
+mod api;
+mod books;
+mod dispatch;
+pub(crate) mod doctor;
+mod error;
+mod hire;
+mod purchase;
+mod receipt;
+mod sale;
+mod setup;
+mod task;
+pub(crate) mod tenancy;
+mod workshop;
+
+use std::{pin::pin, rc::Rc, time::Duration};
+
+use croo::{Discovery, PaymentQueue};
+use futures::future::join_all;
+use tokio::{task::LocalSet, time::timeout};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use self::{agent::Agent, workshop::Workshop};
+pub(crate) use self::{
+    alerts::Webhook,
+    api::Api,
+    error::NodeError,
+    setup::{Counter, Setup},
+};
+use crate::{config::Settings, desk::NativeDesk, journal::Journal, services::Tools};
+
+/// Under the 30 s that Kubernetes allows. What is cut off resumes at the next start.
+const DRAIN_PATIENCE: Duration = Duration::from_secs(25);
+const LAST_BOOKING_PATIENCE: Duration = Duration::from_secs(2);
+
+struct Node {
+    settings: Settings,
+    journal: Journal,
+    discovery: Discovery,
+    agents: Vec<Rc<Agent>>,
+    payments: PaymentQueue,
+    workshop: Workshop,
+    /// Once it is cancelled, no task starts a wait or a payment.
+    draining: CancellationToken,
+    tasks: TaskTracker,
+}
+
+/// Runs until `stop` resolves, and then finishes the paid work in hand. With no `counter` it only hires.
+pub(crate) async fn run(
+    setup: &Setup,
+    journal: &Journal,
+    desk: NativeDesk,
+    counter: Option<Counter>,
+    stop: impl Future<Output = ()>,
+) -> Result<(), NodeError> {
+    let (draining, sockets, mut stop) = (CancellationToken::new(), TaskTracker::new(), pin!(stop));
+    let running = async {
+        // An agent may be missing from the catalogue until it has been online.
+        let lines = setup.connect(counter.is_some(), &sockets, &draining);
+        let wallets = tokio::select! {
+            wallets = setup.wallets(journal, counter.is_some()) => wallets?,
+            () = &mut stop => return Ok(()),
+        };
+        let Counter { notary_key, api, webhook } = counter.unwrap_or_default();
+        let tools = Tools { desk, notary_key, own_wallets: wallets.values().copied().collect() };
+        let node = Rc::new(Node {
+            settings: setup.settings.clone(),
+            journal: journal.clone(),
+            discovery: setup.endpoint.discovery(),
+            agents: lines.into_iter().filter_map(|line| Agent::new(line, &wallets)).map(Rc::new).collect(),
+            payments: PaymentQueue::default(),
+            workshop: Workshop::new(tools, setup.settings.work.concurrency.get().into()),
+            draining: draining.clone(),
+            tasks: TaskTracker::new(),
+        });
+        tracing::info!(agents = node.agents.len(), journal = %node.settings.journal, "the node is running");
+        tokio::select! {
+            _ = join_all(node.agents.iter().map(|agent| dispatch::run(&node, agent))) => {}
+            () = books::keep(&node) => {}
+            () = alerts::watch(&node, webhook) => {}
+            () = api::serve(&node, api) => {}
+            () = &mut stop => {}
+        }
+        node.drain().await;
+        Ok(())
+    };
+    // The core's futures are not `Send`.
+    let outcome = LocalSet::new().run_until(running).await;
+    draining.cancel();
+    sockets.close();
+    sockets.wait().await;
+    outcome
+}
+
+impl Node {
+    async fn drain(&self) {
+        tracing::info!("draining");
+        self.draining.cancel();
+        self.tasks.close();
+        if timeout(DRAIN_PATIENCE, self.tasks.wait()).await.is_err() {
+            tracing::warn!(deals = self.tasks.len(), "some work is left for the next start");
+        }
+        let _ = timeout(LAST_BOOKING_PATIENCE, books::book_receipts(self)).await;
+    }
+
+    /// Between polls. The node's other paces are multiples of it.
+    fn poll(&self) -> Duration {
+        self.settings.croo.poll
+    }
+
+    /// How long a deal that holds no money of ours or theirs is followed.
+    fn attention_span(&self) -> Duration {
+        30 * self.settings.croo.patience
+    }
+}
