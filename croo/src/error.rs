@@ -51,7 +51,8 @@ impl Error {
     /// Whether CROO may have done what was asked. If so, fetch the state before asking again.
     pub fn may_have_acted(&self) -> bool {
         match self {
-            Self::Refused(refusal) => matches!(refusal.status, 408 | 500..) && !refusal.is_nonce_clash(),
+            Self::Refused(refusal) if refusal.is_nonce_clash() || refusal.is_underfunded() => false,
+            Self::Refused(refusal) => matches!(refusal.status, 408 | 500..),
             Self::NoReply(_) | Self::Malformed | Self::TooLarge => true,
             Self::Unreachable(_) | Self::BadUrl | Self::BadKey => false,
         }

@@ -8,7 +8,7 @@ use std::{
 use alloy_primitives::{Address, U256};
 use tokio::{
     sync::OwnedMutexGuard,
-    time::{Instant, sleep_until},
+    time::{Instant, timeout, timeout_at},
 };
 
 use crate::{
@@ -18,6 +18,8 @@ use crate::{
 
 /// How many polls a payment that is not mined may hold up the others: three minutes, at the default pace.
 const MAX_HOLD_POLLS: u32 = 90;
+/// For how many an order may look untouched by a write that is still on its way.
+const MAX_STALE_POLLS: u32 = 10;
 
 /// Payments from one wallet collide on its nonce, and CROO answers before a payment is mined. So each waits here
 /// until the one before it has settled. Wallets do not wait for each other. It is cheap to clone.
@@ -90,30 +92,27 @@ impl Ready<'_> {
     pub async fn send(self) -> Result<(), Error> {
         let sent = self.deal.pay(&self.order).await;
         if sent.as_ref().err().is_none_or(Error::may_have_acted) {
-            self.turn.hold(self.deal, OrderStatus::Paying).await;
+            self.turn.hold(self.deal, &self.order, OrderStatus::Paying).await;
         }
         sent
     }
 }
 
 impl Turn {
-    /// Keeps the turn while the deal's order is in `status`, such as `paying` for a payment from before a restart.
-    pub async fn hold(self, deal: &mut Deal, status: OrderStatus) {
-        let until = Instant::now() + deal.pace() * MAX_HOLD_POLLS;
+    /// Keeps the turn while the deal's order is in `status`, such as `paying`, and for a while if it still looks as it
+    /// did `before` the write.
+    pub async fn hold(self, deal: &mut Deal, before: &Order, status: OrderStatus) {
+        let [stale_until, until] =
+            [MAX_STALE_POLLS, MAX_HOLD_POLLS].map(|polls| Instant::now() + deal.pace() * polls);
+        let has_settled = |order: &Order| {
+            order.status != status && !(order.is_untouched_since(before) && Instant::now() < stale_until)
+        };
         let settled = async {
             // A buyer gets no event for a payment, and all of the wallet's others wait for this one.
-            loop {
-                let state = deal.look().await;
-                if state.is_ok_and(|state| state.order().is_some_and(|order| order.status != status)) {
-                    break;
-                }
-                let soon = Instant::now() + deal.pace() / 4;
-                let _ = tokio::time::timeout_at(soon, deal.changed()).await;
+            while !deal.look().await.is_ok_and(|state| state.order().is_some_and(has_settled)) {
+                let _ = timeout(deal.pace() / 4, deal.changed()).await;
             }
         };
-        tokio::select! {
-            () = settled => {}
-            () = sleep_until(until) => {}
-        }
+        let _ = timeout_at(until, settled).await;
     }
 }

@@ -80,6 +80,11 @@ fn parse(text: &str, path: &Path) -> Result<Config, ConfigError> {
     let invalid = |error: &toml::de::Error, key: String| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
         let message = error.message().trim_end_matches('.');
+        // serde quotes a string that stands where something else should.
+        let expected =
+            message.strip_prefix("invalid type: string").and_then(|rest| rest.rsplit_once(", expected"));
+        let message = &expected
+            .map_or(message.into(), |(_, expected)| format!("found a string, and expected{expected}"));
         ConfigError::Invalid {
             path: path.into(),
             line: 1 + before.filter(|&byte| byte == b'\n').count(),
@@ -158,6 +163,7 @@ mod tests {
             ("[spend]\ndialy = 5", "line 2: unknown field `dialy`"),
             ("[spend]\ndaily = -5", "line 2: `spend.daily`: An amount cannot be negative."),
             ("[croo]\n\npoll = 2", "line 3: `croo.poll`: give a time with its unit"),
+            ("rpc_urls = 'https://host/secret'", "`rpc_urls`: found a string, and expected a sequence"),
             ("[work]\nconcurrency = 0", "line 2: `work.concurrency`"),
             ("[agents.a]\nid = 'croo_sk_secret'", "line 2: `agents.a.id`: that is an SDK key"),
             ("[agents.a]\nid = 'a'\nkey = 'croo_sk_secret'", "line 3: unknown field `key`"),

@@ -1,4 +1,4 @@
-//! Values in the node's settings. No message quotes one, since a secret may stand in its place.
+//! Values in the node's settings. No message quotes an id, since a key may stand in its place.
 
 use std::{fmt::Display, str::FromStr, time::Duration};
 

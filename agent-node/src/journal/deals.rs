@@ -63,6 +63,7 @@ async fn commit(pool: &AnyPool, writes: &[Write]) -> sqlx::Result<()> {
     transaction.commit().await
 }
 
+/// It never lowers `sends`, so that no stale copy can make the journal forget a payment.
 pub(super) async fn upsert(connection: &mut AnyConnection, record: &Record) -> sqlx::Result<()> {
     const UPSERT: &str = "
         INSERT INTO deals (
@@ -73,7 +74,8 @@ pub(super) async fn upsert(connection: &mut AnyConnection, record: &Record) -> s
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)
         ON CONFLICT (id) DO UPDATE SET
             negotiation_id = $9, order_id = $10, chain_order_id = $11, stage = $12, is_open = $13, price = $14,
-            escrow = $15, gas = $16, sends = $17, delivery = $18, note = $19, may_retry = $20, needs_person = $21,
+            escrow = $15, gas = $16, sends = CASE WHEN deals.sends > $17 THEN deals.sends ELSE $17 END,
+            delivery = $18, note = $19, may_retry = $20, needs_person = $21,
             due_at = $22, updated_at = $23";
     sqlx::query(UPSERT)
         .bind(&record.id)

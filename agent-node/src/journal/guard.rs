@@ -46,7 +46,9 @@ impl Journal {
         let Some(run) = run else { return Ok(Err(Denial::TooLate)) };
         let in_run = sqlx::query_scalar(cost_where!("hire IN (SELECT id FROM hires WHERE run = $2)"));
         let in_run: Usdc = in_run.bind(&purchase.id).bind(run).fetch_one(&mut *transaction).await?;
-        let today = sqlx::query_scalar(cost_where!("(is_open = 1 OR updated_at > $2) AND escrow + gas > 0"));
+        let today = sqlx::query_scalar(cost_where!(
+            "((is_open = 1 AND is_dismissed = 0) OR updated_at > $2) AND escrow + gas > 0"
+        ));
         let today: Usdc =
             today.bind(&purchase.id).bind(now() - DAY_MILLISECONDS).fetch_one(&mut *transaction).await?;
 
@@ -64,6 +66,13 @@ impl Journal {
         Ok(Ok(()))
     }
 
+    /// Takes back a purchase's last payment, which CROO is known not to have taken.
+    pub async fn retract_payment(&self, purchase: &Record) -> Result<()> {
+        let query = sqlx::query("UPDATE deals SET sends = sends - 1 WHERE id = $1 AND sends = $2");
+        query.bind(&purchase.id).bind(purchase.sends).execute(&self.pool).await?;
+        Ok(())
+    }
+
     /// Lets no further payment leave for a hire. False if one may have left already.
     pub async fn cancel_hire(&self, id: &str) -> Result<bool> {
         let mut transaction = self.take_turn().await?;
@@ -77,7 +86,7 @@ impl Journal {
         Ok(is_unpaid)
     }
 
-    async fn take_turn(&self) -> Result<Transaction<'static, Any>> {
+    pub(super) async fn take_turn(&self) -> Result<Transaction<'static, Any>> {
         let mut transaction = self.pool.begin().await?;
         sqlx::query("UPDATE guard SET turns = turns + 1").execute(&mut *transaction).await?;
         Ok(transaction)

@@ -81,6 +81,20 @@ impl Journal {
         Ok(())
     }
 
+    /// The id of an open hire that asks for the same, and is paid or may yet be.
+    pub async fn twin_of(&self, hire: &Hire) -> Result<Option<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT id FROM hires h
+             WHERE outcome = 'open' AND agent = $1 AND services = $2 AND requirements = $3 AND COALESCE(max_price, -1) = $4
+                AND (deadline > $5 OR EXISTS (SELECT 1 FROM deals WHERE hire = h.id AND sends > 0))",
+        );
+        let query = query
+            .bind(&hire.agent)
+            .bind(serde_json::json!(hire.services).to_string())
+            .bind(&hire.requirements);
+        Ok(query.bind(hire.max_price.unwrap_or(Usdc(-1))).bind(now()).fetch_optional(&self.pool).await?)
+    }
+
     pub async fn hire(&self, id: &str) -> Result<Hire> {
         Ok(sqlx::query_as("SELECT * FROM hires WHERE id = $1").bind(id).fetch_one(&self.pool).await?)
     }

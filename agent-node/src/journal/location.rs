@@ -22,10 +22,7 @@ impl Location {
     /// A server's URL, or a file's path from `folder`.
     pub fn new(typed: &str, folder: &Path) -> Self {
         let typed = typed.trim();
-        match typed.strip_prefix("sqlite://").or(typed.strip_prefix("sqlite:")) {
-            None if typed.contains("://") => Self::Postgres(typed.into()),
-            path => Self::File(folder.join(path.unwrap_or(typed))),
-        }
+        if typed.contains("://") { Self::Postgres(typed.into()) } else { Self::File(folder.join(typed)) }
     }
 
     pub(super) fn url(&self) -> io::Result<String> {

@@ -4,12 +4,17 @@ use std::{
     fs::{self, File, TryLockError},
     io,
     path::Path,
+    time::Duration,
 };
 
 use alloy::primitives::keccak256;
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, Connection};
+use tokio::time::{sleep, timeout};
 
 use super::{Journal, Location, Result};
+
+const PING: Duration = Duration::from_secs(1);
+const PING_PATIENCE: Duration = Duration::from_secs(15);
 
 /// Held until it is dropped.
 pub enum Lock {
@@ -17,29 +22,49 @@ pub enum Lock {
     Session(AnyConnection),
 }
 
-impl Journal {
-    /// `None` if another holds it.
-    pub async fn try_lock(&self, name: &str) -> Result<Option<Lock>> {
-        match &self.location {
-            Location::File(journal) => {
-                let file = lock_file(journal, name)?;
-                match file.try_lock() {
-                    Ok(()) => Ok(Some(Lock::File(file))),
-                    Err(TryLockError::WouldBlock) => Ok(None),
-                    Err(TryLockError::Error(error)) => Err(error.into()),
-                }
-            }
-            Location::Postgres(_) => {
-                let key = i64::from_be_bytes(keccak256(name).first_chunk().copied().unwrap_or_default());
-                let mut session = self.pool.acquire().await?;
-                let is_ours: bool = sqlx::query_scalar("SELECT pg_try_advisory_lock($1)")
-                    .bind(key)
-                    .fetch_one(&mut *session)
-                    .await?;
-                Ok(is_ours.then(|| Lock::Session(session.detach())))
-            }
+impl Lock {
+    /// Resolves if it is lost, as it is when the server restarts.
+    pub async fn lost(&mut self) {
+        let Self::Session(session) = self else { return std::future::pending().await };
+        while matches!(timeout(PING_PATIENCE, session.ping()).await, Ok(Ok(()))) {
+            sleep(PING).await;
         }
     }
+}
+
+impl Journal {
+    /// `None` if another holds it, or is asking whether anyone does.
+    pub async fn try_lock(&self, name: &str) -> Result<Option<Lock>> {
+        if let Location::File(journal) = &self.location {
+            let file = lock_file(journal, name)?;
+            return Ok(was_free(file.try_lock())?.then_some(Lock::File(file)));
+        }
+        let mut session = self.pool.acquire().await?;
+        let query = sqlx::query_scalar("SELECT pg_try_advisory_lock($1)").bind(key(name));
+        let is_ours: bool = query.fetch_one(&mut *session).await?;
+        Ok(is_ours.then(|| Lock::Session(session.detach())))
+    }
+
+    /// Those who ask at once do not take each other for its holder.
+    pub async fn is_locked(&self, name: &str) -> Result<bool> {
+        if let Location::File(journal) = &self.location {
+            return Ok(!was_free(lock_file(journal, name)?.try_lock_shared())?);
+        }
+        let query = sqlx::query_scalar("SELECT NOT pg_try_advisory_xact_lock_shared($1)");
+        Ok(query.bind(key(name)).fetch_one(&self.pool).await?)
+    }
+}
+
+fn was_free(tried: Result<(), TryLockError>) -> io::Result<bool> {
+    match tried {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+fn key(name: &str) -> i64 {
+    i64::from_be_bytes(keccak256(name).first_chunk().copied().unwrap_or_default())
 }
 
 impl Location {

@@ -90,6 +90,11 @@ impl Journal {
         Ok(Self { location: location.clone(), pool, writer })
     }
 
+    /// Fails if it cannot be written.
+    pub async fn probe(&self) -> Result<()> {
+        Ok(self.take_turn().await?.commit().await?)
+    }
+
     pub async fn is_reachable(&self) -> bool {
         self.pool.execute("SELECT turns FROM guard").await.is_ok()
     }

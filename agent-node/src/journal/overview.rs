@@ -8,7 +8,7 @@ use crate::usdc::Usdc;
 
 /// CROO refunds an order at its deadline, so one that is open for this long after it is stuck.
 const GRACE_MILLISECONDS: i64 = 10 * 60 * 1_000;
-const OVERDUE: &str = "It was paid, and is long past its deadline with no delivery or refund on record. \
+const OVERDUE: &str = "A payment was sent for it, and it is long past its deadline with no end on record. \
     Check that the node runs, and then look for the order on CROO.";
 
 /// Deals with what each has brought in.
@@ -72,10 +72,6 @@ impl Journal {
         let troubled = troubled.bind(now() - GRACE_MILLISECONDS).bind(i64::from(limit));
         let (mut orders, mut needs_person): (Vec<Line>, Vec<Line>) =
             (newest.fetch_all(&self.pool).await?, troubled.fetch_all(&self.pool).await?);
-        needs_person
-            .iter_mut()
-            .filter(|it| !it.record.needs_person)
-            .for_each(|it| it.record.note = OVERDUE.into());
         orders.iter_mut().chain(&mut needs_person).for_each(|line| line.record.delivery = None);
         Ok(Overview { totals: self.totals().await?, wallets: self.wallets().await?, needs_person, orders })
     }
@@ -130,6 +126,11 @@ impl Journal {
 
 impl FromRow<'_, AnyRow> for Line {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
-        Ok(Self { record: Record::from_row(row)?, net: row.try_get("net")? })
+        let mut record = Record::from_row(row)?;
+        let is_late = record.due_at.is_some_and(|due| due.as_millisecond() < now() - GRACE_MILLISECONDS);
+        if is_late && record.stage.is_open() && !record.needs_person {
+            record.note = OVERDUE.into();
+        }
+        Ok(Self { record, net: row.try_get("net")? })
     }
 }

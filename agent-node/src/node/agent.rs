@@ -3,6 +3,8 @@
 use std::{
     cell::{Cell, RefCell},
     collections::{BTreeMap, HashMap},
+    rc::Rc,
+    time::Duration,
 };
 
 use alloy::primitives::Address;
@@ -20,12 +22,15 @@ pub(super) struct Agent {
     pub(super) inbox: Cell<Option<Inbox>>,
     /// By service id.
     pub(super) offerings: HashMap<String, Offering>,
-    /// As they were last listed, by service id.
-    pub(super) prices: RefCell<HashMap<String, Usdc>>,
+    /// Each service's price and SLA as they were last listed, by its id.
+    pub(super) listings: RefCell<HashMap<String, (Usdc, Duration)>>,
     /// Its wallet's USDC, when that was last read.
     pub(super) float: Cell<Option<Usdc>>,
-    /// CROO has refused a delivery or a rejection for its nonce, so these now take turns as payments do.
-    pub(super) takes_turns: Cell<bool>,
+    /// Set once CROO has refused a delivery or a rejection for its nonce. These then take turns as payments do, and
+    /// this is how long one takes.
+    pub(super) turn_time: Cell<Option<Duration>>,
+    /// Each sale that will need a turn holds a clone.
+    pub(super) promises: Rc<()>,
 }
 
 impl Agent {
@@ -41,9 +46,10 @@ impl Agent {
             tracker,
             inbox: inbox.into(),
             offerings: member.config.services.into_iter().map(|(offering, id)| (id.0, offering)).collect(),
-            prices: RefCell::default(),
+            listings: RefCell::default(),
             float: Cell::default(),
-            takes_turns: Cell::default(),
+            turn_time: Cell::default(),
+            promises: Rc::default(),
         })
     }
 }

@@ -47,10 +47,17 @@ pub(super) async fn watch(node: &Node, webhook: Option<Webhook>) {
     let (mut logged, mut posted) = (HashSet::new(), HashSet::new());
     loop {
         sleep(WATCH_POLLS * node.poll()).await;
-        let Ok(troubled) = node.journal.troubled().await else { continue };
+        let of_journal = match tokio::try_join!(node.journal.probe(), node.journal.troubled()) {
+            Ok(((), troubled)) => troubled.into_iter().map(needs_person).collect(),
+            Err(error) => vec![Alert {
+                kind: "journal",
+                subject: String::new(),
+                text: format!("Capo's node takes no orders. {error}"),
+            }],
+        };
         let of_agents =
             node.agents.iter().flat_map(|agent| [low_float(node, agent), dead_socket(node, agent)]);
-        let alerts = Vec::from_iter(of_agents.flatten().chain(troubled.into_iter().map(needs_person)));
+        let alerts = Vec::from_iter(of_agents.flatten().chain(of_journal));
         let current = HashSet::<_>::from_iter(alerts.iter().map(Alert::key));
         logged.retain(|key| current.contains(key));
         posted.retain(|key| current.contains(key));

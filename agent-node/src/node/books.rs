@@ -1,6 +1,6 @@
 //! Keeps the journal's money equal to the chain's, and the agents' floats and prices fresh.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
 use alloy::{
     primitives::{Address, B256},
@@ -10,7 +10,7 @@ use capo_core::{
     chain::{Call, ChainError, LogFilter, Receipt, Reply, Rpc},
     token::erc20::{Transfer, balanceOfCall},
 };
-use croo::wire::USDC;
+use croo::wire::{Listing, USDC};
 use serde_json::json;
 use tokio::time::sleep;
 
@@ -41,13 +41,14 @@ pub(super) async fn keep(node: &Node) {
         loop {
             for agent in &node.agents {
                 let (prices, books) = tokio::join!(
-                    read_prices(node, agent),
+                    read_listings(node, agent),
                     reconcile(node, agent, gaps.entry(agent.wallet).or_default())
                 );
                 report(prices, "a listing could not be read");
                 report(books, "a wallet could not be read");
             }
             sleep(REVIEW_POLLS * node.poll()).await;
+            report(learn_wallets(node).await, "the wallets could not be listed");
         }
     };
     tokio::join!(booking, reviewing);
@@ -113,11 +114,31 @@ async fn search(rpc: &Rpc<NativeHost>, wallet: Address) -> Result<Vec<B256>, Cha
     Ok(sent.logs.into_iter().chain(received.logs).map(|log| log.transaction_hash).collect())
 }
 
-async fn read_prices(node: &Node, agent: &Agent) -> Result<(), Setback> {
+async fn read_listings(node: &Node, agent: &Agent) -> Result<(), Setback> {
     if !agent.offerings.is_empty() {
-        let listings = node.discovery.agent(&agent.id).await?.services.into_iter();
-        agent.prices.replace(listings.filter_map(|it| Some((it.service_id, it.price?.into()))).collect());
+        let terms = |it: Listing| {
+            let sla = Duration::from_secs(it.sla_minutes.filter(|minutes| *minutes > 0)?.saturating_mul(60));
+            Some((it.service_id, (it.price?.into(), sla)))
+        };
+        agent
+            .listings
+            .replace(node.discovery.agent(&agent.id).await?.services.into_iter().filter_map(terms).collect());
     }
+    Ok(())
+}
+
+/// Finds the wallets of the operator's agents that other processes run, whose swaps the Notary must not grade.
+pub(super) async fn learn_wallets(node: &Node) -> Result<(), Setback> {
+    let known = node.journal.wallets().await?;
+    let mut wallets = Vec::from_iter(known.iter().map(|wallet| wallet.address));
+    for agent in node.settings.agents.0.values().filter(|agent| known.iter().all(|it| it.agent != agent.id.0))
+    {
+        if let Some(wallet) = node.discovery.agent(&agent.id.0).await.ok().and_then(|it| it.wallet_address) {
+            node.journal.add_wallet(&agent.id.0, wallet).await?;
+            wallets.push(wallet);
+        }
+    }
+    node.workshop.tools().own_wallets.send_replace(wallets);
     Ok(())
 }
 

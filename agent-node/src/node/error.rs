@@ -54,13 +54,15 @@ pub(crate) enum NodeError {
         "Another `capo serve` runs the agent `{0}` on this journal. Stop it, or choose other agents with --only."
     )]
     Taken(String),
+    #[error("The node lost its lock on the journal, and stopped so that no two act at once. Start it again.")]
+    LockLost,
     #[error(transparent)]
     Journal(#[from] JournalError),
 }
 
 impl NodeError {
     pub(crate) fn is_bad_input(&self) -> bool {
-        !matches!(self, Self::Listen { .. } | Self::Taken(_) | Self::Journal(_))
+        !matches!(self, Self::Listen { .. } | Self::Taken(_) | Self::LockLost | Self::Journal(_))
     }
 }
 

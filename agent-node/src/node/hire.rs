@@ -1,6 +1,7 @@
 //! One hire: it tries its services in turn until one is paid, and then never another.
 
 use croo::wire::{Integrity, Listing, Refusal};
+use jiff::Timestamp;
 
 use super::{
     books,
@@ -19,10 +20,12 @@ const MAX_TRIES: usize = 2;
 struct Hiring {
     context: Context,
     id: String,
+    /// Since when the next service's listing could not be read.
+    unread_since: Option<Timestamp>,
 }
 
 pub(super) async fn run(context: Context, id: String) {
-    context.node.clone().drive(&mut Hiring { context, id }).await;
+    context.node.clone().drive(&mut Hiring { context, id, unread_since: None }).await;
 }
 
 impl Task for Hiring {
@@ -55,14 +58,28 @@ impl Task for Hiring {
 
 impl Hiring {
     /// Reserves a purchase's money, or records why there will be none.
-    async fn approach(&self, hire: &Hire, service_id: &str) -> Result<Next, Setback> {
-        let Context { node, agent } = &self.context;
+    async fn approach(&mut self, hire: &Hire, service_id: &str) -> Result<Next, Setback> {
+        let Context { node, agent } = &self.context.clone();
         let (listing, float) =
             tokio::join!(self.listing(service_id), books::float(node.workshop.rpc(), agent.wallet));
-        let (listing, caps) = (listing?, &node.settings.spend);
+        let caps = &node.settings.spend;
         let id = uuid::Uuid::new_v4().to_string();
         let mut record = Record::new(id, &agent.id, agent.wallet, service_id, Stage::Negotiating);
         record.hire = Some(hire.id.clone());
+        let since = self.unread_since.take().unwrap_or_else(Timestamp::now);
+        let listing = match listing {
+            Ok(listing) => listing,
+            Err(error) if error.is_transient() && !until(since + node.settings.croo.patience).is_zero() => {
+                self.unread_since = Some(since);
+                return Err(error.into());
+            }
+            Err(error) => {
+                let (note, may_retry) =
+                    (note(format!("Its listing cannot be read. {error}.")), error.is_transient());
+                Entry::new(Record { stage: Stage::Unpaid, note, may_retry, ..record }).save(node).await?;
+                return Ok(Next::Again);
+            }
+        };
         if let Some(Listing { name, agent_id, price, .. }) = &listing {
             (record.service, record.counterparty) = (note(name), note(agent_id));
             record.price = price.map(Usdc::from).unwrap_or_default();

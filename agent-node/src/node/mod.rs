@@ -23,7 +23,11 @@ use std::{pin::pin, rc::Rc, time::Duration};
 
 use croo::{Discovery, PaymentQueue};
 use futures::future::join_all;
-use tokio::{task::LocalSet, time::timeout};
+use tokio::{
+    sync::{Semaphore, watch},
+    task::LocalSet,
+    time::timeout,
+};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use self::{agent::Agent, workshop::Workshop};
@@ -38,6 +42,7 @@ use crate::{config::Settings, desk::NativeDesk, journal::Journal, services::Tool
 /// Under the 30 s that Kubernetes allows. What is cut off resumes at the next start.
 const DRAIN_PATIENCE: Duration = Duration::from_secs(25);
 const LAST_BOOKING_PATIENCE: Duration = Duration::from_secs(2);
+const MAX_OPEN_REQUESTS: usize = 64;
 
 struct Node {
     settings: Settings,
@@ -46,6 +51,8 @@ struct Node {
     agents: Vec<Rc<Agent>>,
     payments: PaymentQueue,
     workshop: Workshop,
+    /// Requests are free, so only so many are fetched and held at once.
+    intake: Semaphore,
     /// Once it is cancelled, no task starts a wait or a payment.
     draining: CancellationToken,
     tasks: TaskTracker,
@@ -64,11 +71,12 @@ pub(crate) async fn run(
         // An agent may be missing from the catalogue until it has been online.
         let lines = setup.connect(counter.is_some(), &sockets, &draining);
         let wallets = tokio::select! {
-            wallets = setup.wallets(journal, counter.is_some()) => wallets?,
+            wallets = setup.wallets(journal) => wallets?,
             () = &mut stop => return Ok(()),
         };
         let Counter { notary_key, api, webhook } = counter.unwrap_or_default();
-        let tools = Tools { desk, notary_key, own_wallets: wallets.values().copied().collect() };
+        let tools =
+            Tools { desk, notary_key, own_wallets: watch::Sender::new(wallets.values().copied().collect()) };
         let node = Rc::new(Node {
             settings: setup.settings.clone(),
             journal: journal.clone(),
@@ -76,9 +84,11 @@ pub(crate) async fn run(
             agents: lines.into_iter().filter_map(|line| Agent::new(line, &wallets)).map(Rc::new).collect(),
             payments: PaymentQueue::default(),
             workshop: Workshop::new(tools, setup.settings.work.concurrency.get().into()),
+            intake: Semaphore::new(MAX_OPEN_REQUESTS),
             draining: draining.clone(),
             tasks: TaskTracker::new(),
         });
+        let _ = timeout(5 * node.poll(), books::learn_wallets(&node)).await;
         tracing::info!(agents = node.agents.len(), journal = %node.settings.journal, "the node is running");
         tokio::select! {
             _ = join_all(node.agents.iter().map(|agent| dispatch::run(&node, agent))) => {}

@@ -109,34 +109,23 @@ impl Setup {
         self.members.iter().map(connect).collect()
     }
 
-    /// By agent id: those of the members, and if it sells those of the operator's other agents that can be found.
-    /// The journal remembers them, so that a restart does not wait for CROO's catalogue.
-    pub(super) async fn wallets(
-        &self,
-        journal: &Journal,
-        sells: bool,
-    ) -> Result<BTreeMap<String, Address>, NodeError> {
+    /// By agent id. The journal remembers them, so that a restart does not wait for CROO's catalogue.
+    pub(super) async fn wallets(&self, journal: &Journal) -> Result<BTreeMap<String, Address>, NodeError> {
         let mut wallets =
             BTreeMap::from_iter(journal.wallets().await?.into_iter().map(|it| (it.agent, it.address)));
-        for (name, config::Agent { id, .. }) in &self.settings.agents.0 {
-            let is_member = self.members.iter().any(|member| member.name == *name);
-            if wallets.contains_key(&id.0) || !(is_member || sells) {
-                continue;
-            }
-            match self.wallet_of(&id.0, is_member).await {
-                Some(wallet) => {
-                    journal.add_wallet(&id.0, wallet).await?;
-                    wallets.insert(id.0.clone(), wallet);
-                }
-                None if is_member => return Err(NodeError::UnknownAgent(name.clone())),
-                None => {}
+        for Member { name, config: config::Agent { id, .. }, .. } in &self.members {
+            if !wallets.contains_key(&id.0) {
+                let wallet =
+                    self.wallet_of(&id.0).await.ok_or_else(|| NodeError::UnknownAgent(name.clone()))?;
+                journal.add_wallet(&id.0, wallet).await?;
+                wallets.insert(id.0.clone(), wallet);
             }
         }
         Ok(wallets)
     }
 
     /// Waits for as long as CROO is unreachable.
-    async fn wallet_of(&self, agent_id: &str, is_coming_online: bool) -> Option<Address> {
+    async fn wallet_of(&self, agent_id: &str) -> Option<Address> {
         let (discovery, pace) =
             (self.endpoint.discovery(), ConstantBuilder::new().with_delay(self.settings.croo.poll));
         let ask = || {
@@ -146,7 +135,7 @@ impl Setup {
                 .notify(|error, _| tracing::warn!(cause = %error, "waiting for CROO"))
         };
         let asking = ask.retry(pace.with_max_times(LISTING_PATIENCE));
-        asking.when(|error| is_coming_online && error.is(Refusal::is_not_found)).await.ok()?.wallet_address
+        asking.when(|error| error.is(Refusal::is_not_found)).await.ok()?.wallet_address
     }
 }
 

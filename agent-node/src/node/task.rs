@@ -30,6 +30,11 @@ pub(super) trait Task {
 
     /// Resolves when its deal may have changed.
     async fn changed(&mut self);
+
+    /// By when it must act, while it owes a paid order. It then keeps trying through a drain.
+    fn cutoff(&self) -> Option<Timestamp> {
+        None
+    }
 }
 
 /// The agent that a task acts for.
@@ -45,7 +50,8 @@ impl Node {
         let mut backoff = 1;
         loop {
             let step = task.step().await;
-            let pause = self.poll() * backoff;
+            let cutoff = task.cutoff().filter(|_| matches!(step, Err(_) | Ok(Next::Soon)));
+            let pause = (self.poll() * backoff).min(cutoff.map_or(Duration::MAX, until)).max(self.poll());
             backoff = if step.is_ok() { 1 } else { MAX_BACKOFF.min(2 * backoff) };
             let waiting = async {
                 match &step {
@@ -65,8 +71,9 @@ impl Node {
             match &step {
                 Ok(Next::Done) => return true,
                 Ok(Next::Again) => {}
-                _ if self.draining.run_until_cancelled(waiting).await.is_none() => return false,
-                _ => {}
+                _ if self.draining.run_until_cancelled(waiting).await.is_some() => {}
+                _ if cutoff.is_some() => sleep(self.poll()).await,
+                _ => return false,
             }
         }
     }

@@ -23,7 +23,7 @@ pub(crate) async fn claim(setup: &Setup, journal: &Journal) -> Result<Vec<Lock>,
 }
 
 pub(crate) async fn is_claimed(journal: &Journal, agent_id: &str) -> Result<bool, JournalError> {
-    Ok(journal.try_lock(&claim_of(agent_id)).await?.is_none())
+    journal.is_locked(&claim_of(agent_id)).await
 }
 
 /// The right to act for an agent, if nobody else has it or a claim to it.

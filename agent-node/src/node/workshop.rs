@@ -33,6 +33,10 @@ impl Workshop {
         Self { tools: tools.into(), checks: places(), orders: places(), backlog: Arc::default() }
     }
 
+    pub(super) fn tools(&self) -> &Tools {
+        &self.tools
+    }
+
     pub(super) fn rpc(&self) -> &Rpc<NativeHost> {
         self.tools.desk.rpc()
     }

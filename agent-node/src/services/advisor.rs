@@ -9,6 +9,7 @@ use capo_core::{
 use croo::wire::{Requirements, SchemaField};
 use schemars::SchemaGenerator;
 use serde_json::{Map, Value};
+use url::{Position, Url};
 
 use super::{Listing, Service, Tools, Unserved, is_blank};
 use crate::field::{Field, fields};
@@ -62,8 +63,24 @@ impl Service for Advisor {
     }
 
     async fn serve(question: Question, tools: &Tools) -> Result<String, Unserved> {
-        serde_json::to_string(&question.advise(&tools.desk).await?).map_err(Unserved::never)
+        match question.advise(&tools.desk).await.map_err(Unserved::from) {
+            Ok(advisory) => {
+                Ok(without_hosts(serde_json::to_string(&advisory).map_err(Unserved::never)?, tools))
+            }
+            Err(Unserved::Never(why)) => Err(Unserved::Never(without_hosts(why, tools))),
+            Err(why) => Err(why),
+        }
     }
+}
+
+/// A check that could not run names the endpoint, which is the operator's own business.
+fn without_hosts(text: String, tools: &Tools) -> String {
+    let urls = tools.desk.rpc().network().rpc_urls.iter().filter_map(|url| Url::parse(url.trim()).ok());
+    urls.fold(text, |text, url| {
+        let [with_port, host] = [Position::AfterPort, Position::AfterHost]
+            .map(|end| format!("endpoint {}", &url[Position::BeforeHost..end]));
+        text.replace(&with_port, "endpoint").replace(&host, "endpoint")
+    })
 }
 
 fn understand(words: &str, tools: &Tools) -> Result<Question, Unserved> {

@@ -9,6 +9,7 @@ use alloy::primitives::Address;
 use capo_core::{chain::ChainError, notary::Key, text::list};
 use croo::wire::Requirements;
 use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
 
 pub use self::listing::{Listing, MAX_DELIVERIES, Margin};
 use self::{advisor::Advisor, notary::Notary, scribe::Scribe};
@@ -32,8 +33,8 @@ trait Service {
 pub(crate) struct Tools {
     pub(crate) desk: NativeDesk,
     pub(crate) notary_key: Option<Key>,
-    /// Of every agent that this operator runs.
-    pub(crate) own_wallets: Vec<Address>,
+    /// Of every agent that this operator runs, as they become known.
+    pub(crate) own_wallets: watch::Sender<Vec<Address>>,
 }
 
 /// Why a request gets no answer.
@@ -95,13 +96,14 @@ impl TryFrom<String> for Offering {
     }
 }
 
+pub(crate) fn check_size(requirements: &str) -> Result<(), Unserved> {
+    let too_large =
+        || Unserved::never(format!("The requirements are over {} kB.", MAX_REQUIREMENTS_BYTES >> 10));
+    if requirements.len() > MAX_REQUIREMENTS_BYTES { Err(too_large()) } else { Ok(()) }
+}
+
 async fn answer<S: Service>(requirements: &str, tools: &Tools) -> Result<String, Unserved> {
-    if requirements.len() > MAX_REQUIREMENTS_BYTES {
-        return Err(Unserved::never(format!(
-            "The requirements are over {} kB.",
-            MAX_REQUIREMENTS_BYTES >> 10
-        )));
-    }
+    check_size(requirements)?;
     let schema = S::listing().requirement_schema;
     let fields = Vec::from_iter(schema.iter().map(|field| field.name.as_str()));
     S::serve(S::read(Requirements::read(requirements, &fields), tools)?, tools).await

@@ -70,7 +70,7 @@ pub(super) fn gradable(attestation: Attestation, tools: &Tools) -> Result<Attest
     let mut parties = traders.chain([attestation.transaction.sender]);
     if attestation.fills.is_empty() {
         Err(Unserved::never("This transaction holds no swap, so there is nothing to attest."))
-    } else if parties.any(|party| tools.own_wallets.contains(&party) || signer == Some(party)) {
+    } else if parties.any(|party| tools.own_wallets.borrow().contains(&party) || signer == Some(party)) {
         Err(Unserved::never(
             "This swap is by this operator's own agent, and nobody may grade their own swap.",
         ))

@@ -57,6 +57,11 @@ impl Deal {
         &self.negotiation_id
     }
 
+    /// Whether an event, a list or a fetch has named an order for it.
+    pub fn has_order(&self) -> bool {
+        self.update(|entry| entry.order_id.is_some()).unwrap_or_default()
+    }
+
     /// The agent's client.
     pub fn client(&self) -> &Client {
         self.tracker.client()

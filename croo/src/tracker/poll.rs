@@ -7,6 +7,7 @@ use futures::future::join_all;
 use super::{Tracker, register::Place};
 use crate::{
     Error,
+    pages::{PAGE_SIZE, gather},
     wire::{Filter, NegotiationStatus, Order, OrderStatus, Side},
 };
 
@@ -48,9 +49,15 @@ impl Tracker {
             Place::Unlinked => return self.link(side, &expected, is_slow_round).await,
             Place::Unknown => Ok(Vec::new()),
             Place::Pending => {
-                client.all_negotiations(&filter.status(NegotiationStatus::Pending), None).await.map(|all| {
-                    let pending = all.into_iter().filter(|it| it.status == NegotiationStatus::Pending);
-                    pending.map(|it| (it.negotiation_id, None)).collect()
+                // Anyone can open negotiations for nothing, so only a page of their requirements is held at once.
+                let filter = &filter.status(NegotiationStatus::Pending);
+                let page = |page| async move {
+                    let items = client.negotiations(filter, page, PAGE_SIZE).await?.into_iter();
+                    Ok(items.map(|it| (it.negotiation_id, it.status)).collect())
+                };
+                gather(page, |(id, _)| (id, None), None).await.map(|all| {
+                    let pending = all.into_iter().filter(|(_, status)| *status == NegotiationStatus::Pending);
+                    pending.map(|(id, _)| (id, None)).collect()
                 })
             }
             Place::Order(status) => client.all_orders(&filter.status(status), None).await.map(|all| {

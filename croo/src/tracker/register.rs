@@ -50,11 +50,12 @@ impl Register {
         let entry = self.0.entry(negotiation_id.to_owned()).or_insert_with(|| Entry {
             side,
             place: Place::Unknown,
-            order_id: order_id.map(str::to_owned),
+            order_id: None,
             since: None,
             fetched_at: Instant::now(),
             hints: watch::Sender::new(()),
         });
+        entry.order_id = order_id.map(str::to_owned).or(entry.order_id.take());
         entry.hints.subscribe()
     }
 

@@ -91,6 +91,11 @@ impl Order {
             || matches!(self.status, Paid | Delivering | DeliverFailed | Evaluating | Completed)
     }
 
+    /// Whether nothing shows that it has been acted on since it was `before`. A read can lag behind a write.
+    pub fn is_untouched_since(&self, before: &Self) -> bool {
+        self.status == before.status && self.transactions().eq(before.transactions())
+    }
+
     /// Every transaction that it names. That of an expiry is only in [`Activity`](super::Activity).
     pub fn transactions(&self) -> impl Iterator<Item = B256> + use<> {
         let Self { create_tx_hash, pay_tx_hash, deliver_tx_hash, reject_tx_hash, clear_tx_hash, .. } = *self;

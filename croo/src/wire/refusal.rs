@@ -47,6 +47,11 @@ impl Refusal {
         self.reason == "NONCE_ERROR"
     }
 
+    /// The wallet cannot cover the payment.
+    pub fn is_underfunded(&self) -> bool {
+        self.reason.eq_ignore_ascii_case("insufficient_balance") || self.message.contains("exceeds balance")
+    }
+
     /// The provider has no open socket.
     pub fn is_provider_offline(&self) -> bool {
         self.reason == "PROVIDER_NOT_ACCEPTING_ORDERS"

@@ -34,7 +34,7 @@ pub enum Mismatch {
 }
 
 impl Terms {
-    /// Gives the order's price, if paying it does no more than was agreed.
+    /// Gives what the order puts in escrow, if paying it does no more than was agreed.
     pub fn check(&self, order: &Order) -> Result<U256, Mismatch> {
         let (price, token) = order.price.zip(order.payment_token).ok_or(Mismatch::Unpriced)?;
         // With percentage pricing the escrowed fee is a figure of its own.
@@ -56,7 +56,7 @@ impl Terms {
         } else if !is_fund_agreed {
             Err(Mismatch::Fund)
         } else {
-            Ok(price)
+            Ok(asked)
         }
     }
 }
@@ -78,6 +78,7 @@ mod tests {
             terms.check(&serde_json::from_value(order).unwrap())
         };
         assert_eq!(check("price", json!("99")), Ok(U256::from(99)));
+        assert_eq!(check("feeAmount", json!("10")), Ok(U256::from(100)));
         assert!(matches!(check("price", json!("101")), Err(Mismatch::Price { .. })));
         assert!(matches!(check("feeAmount", json!("101")), Err(Mismatch::Price { .. })));
         assert_eq!(check("price", json!("")), Err(Mismatch::Unpriced));

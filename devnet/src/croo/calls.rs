@@ -1,5 +1,7 @@
 //! The calls that need an agent's key.
 
+use std::time::Instant;
+
 use serde_json::{Value, json};
 
 use super::{
@@ -36,7 +38,9 @@ impl Market {
                 )
             }
             ["orders", id] => {
-                json!({ "order": self.order_view(&self.deals[self.order_of(agent, id)?], false) })
+                let deal = &self.deals[self.order_of(agent, id)?];
+                let stale = deal.stale.as_ref().filter(|(until, _)| Instant::now() < *until);
+                json!({ "order": stale.map_or_else(|| self.order_view(deal, false), |(_, view)| view.clone()) })
             }
             ["orders", id, "delivery"] => {
                 json!({ "delivery": self.delivery_view(&self.deals[self.order_of(agent, id)?])? })
@@ -99,12 +103,14 @@ impl Server {
         let (mut reply, sent) = {
             let mut market = self.market.lock();
             let deal = market.order_of(agent, id)?;
+            let before = market.order_view(&market.deals[deal], false);
             let sent = match action {
                 "pay" => market.pay(agent, deal, usdc),
                 "deliver" => market.deliver(agent, deal, request.json()?, usdc),
                 "reject" => market.reject(agent, deal, &request.field("reason")?, usdc),
                 _ => Err(Refusal::not_found("route")),
             }?;
+            market.deals[deal].stale = Some((Instant::now() + market.settings.quirks.stale_reads, before));
             let mut reply = json!({ "order": market.order_view(&market.deals[deal], action == "pay") });
             if let Ok(delivery) = market.delivery_view(&market.deals[deal]) {
                 reply["delivery"] = delivery;

@@ -60,6 +60,7 @@ impl Market {
             fund,
             fund_address: None,
             is_hidden,
+            stale: None,
             timing: self.settings.timings.nth(place),
             created: now,
             updated: now,

@@ -38,6 +38,8 @@ pub struct Quirks {
     pub server_errors: u8,
     /// HTTP 500 for a write that was done.
     pub lost_replies: u8,
+    /// After a write, a read of its order shows the earlier state for this long.
+    pub stale_reads: Duration,
     /// HTTP 429.
     pub rate_limits: u8,
     /// Events come as a frame's `data`.
@@ -67,6 +69,7 @@ impl Quirks {
             all_operations_collide: true,
             server_errors: 3,
             lost_replies: 5,
+            stale_reads: Duration::from_secs(2) / speed,
             rate_limits: 2,
             enveloped_events: true,
             omitted_fields: true,

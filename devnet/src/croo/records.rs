@@ -1,6 +1,9 @@
 //! What the local CROO knows.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{
+    collections::VecDeque,
+    time::{Duration, Instant},
+};
 
 use alloy::primitives::{Address, B256, U256};
 use jiff::Timestamp;
@@ -90,6 +93,8 @@ pub struct Deal {
     pub(super) fund_address: Option<Address>,
     /// From its provider.
     pub(super) is_hidden: bool,
+    /// How its order reads, and until when.
+    pub(super) stale: Option<(Instant, Value)>,
     pub(super) timing: Timing,
     pub(super) created: Timestamp,
     pub(super) updated: Timestamp,

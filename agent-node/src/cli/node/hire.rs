@@ -9,6 +9,7 @@ use std::{
 use capo_core::{network::Network, text::list};
 use clap::Args;
 use croo::wire::{Integrity, Requirements};
+use futures::future::OptionFuture;
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::Value;
@@ -18,7 +19,7 @@ use super::{UsageError, orders::foreign, stop_signal};
 use crate::{
     cli::{Cli, failure::Failure},
     config::{Config, Id, parse_wait},
-    journal::{Delivered, Hire, Journal, JournalError, Outcome, Record, Stage},
+    journal::{Delivered, Hire, Journal, JournalError, Lock, Outcome, Record, Stage},
     node::{self, NodeError, Setup, tenancy},
     usdc::Usdc,
 };
@@ -77,11 +78,20 @@ impl Arguments {
             return Err(NodeError::WhichAgent(list(&payer)).into());
         }
         let setup = Setup::new(settings, self.agent.as_slice())?;
-        let hire = self.hire(&setup.members[0].config.id)?;
+        let mut hire = self.hire(&setup.members[0].config.id)?;
         cli.desk(network.clone())?;
         setup.try_keys().await?;
         let journal = Journal::open(&setup.settings.journal).await?;
-        journal.add_hire(&hire).await?;
+        match journal.twin_of(&hire).await? {
+            Some(id) => {
+                let _ = writeln!(
+                    io::stderr(),
+                    "The same hire is under way, so this follows it and pays nothing more."
+                );
+                hire.id = id;
+            }
+            None => journal.add_hire(&hire).await?,
+        }
 
         let mut watcher = Watcher {
             journal: &journal,
@@ -102,7 +112,7 @@ impl Arguments {
             Outcome::Delivered => None,
             Outcome::Open if is_unpaid => Some("The hire was cancelled, and its price was not paid.".into()),
             Outcome::Open => Some(format!(
-                "A payment has been sent. The next `capo serve` or `capo hire` sees it through, and `capo orders {}` shows it.",
+                "A payment has been sent. `capo serve` sees it through, and `capo orders {}` shows its delivery.",
                 hire.id
             )),
             _ => Some(hire.note.clone()),
@@ -142,17 +152,19 @@ impl Watcher<'_> {
         let (journal, agent, mut stop) = (self.journal, &setup.members[0].config.id.0, pin!(stop));
         let mut is_over = false;
         while !is_over {
-            let reins = tenancy::borrow(journal, agent).await?;
-            let mut watched = Ok(false);
+            let mut reins = tenancy::borrow(journal, agent).await?;
+            let (acts, mut watched) = (reins.is_some(), Ok(false));
             let watching = async {
                 watched = tokio::select! {
-                    ended = self.watch(reins.as_ref().map(|_| agent.as_str())) => ended,
+                    ended = self.watch(acts.then_some(agent)) => ended,
+                    Some(()) = OptionFuture::from(reins.as_mut().map(Lock::lost)) => Ok(false),
                     () = &mut stop => journal.cancel_hire(self.id).await.map(|_| true),
                 };
             };
-            match reins {
-                Some(_) => node::run(setup, journal, cli.desk(network.clone())?, None, watching).await?,
-                None => watching.await,
+            if acts {
+                node::run(setup, journal, cli.desk(network.clone())?, None, watching).await?;
+            } else {
+                watching.await;
             }
             is_over = watched?;
         }

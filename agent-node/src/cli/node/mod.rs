@@ -89,7 +89,7 @@ fn load(cli: &Cli) -> Result<Config, Failure> {
         config => config?,
     };
     if let Some(url) = variable("CAPO_DATABASE_URL") {
-        config.node.journal = Location::new(&url, Path::new(""));
+        config.node.journal = Location::Postgres(url);
     }
     Ok(config)
 }

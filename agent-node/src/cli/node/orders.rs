@@ -68,7 +68,10 @@ impl Arguments {
 fn render(Overview { totals, wallets, needs_person, orders }: &Overview, settings: &Settings) -> String {
     let mut paragraphs = vec![profit(totals)];
     if !wallets.is_empty() {
-        paragraphs.push(titled("Wallets", wallets.iter().map(|it| wallet(it, settings, totals))));
+        paragraphs.push(titled(
+            "Wallets, as the node last read them",
+            wallets.iter().map(|it| wallet(it, settings, totals)),
+        ));
     }
     if !needs_person.is_empty() {
         let lines =

@@ -3,6 +3,7 @@
 use std::{io, pin::pin};
 
 use clap::Args;
+use futures::future::select_all;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
@@ -11,7 +12,7 @@ use crate::{
     cli::{Cli, failure::Failure},
     config::Config,
     journal::Journal,
-    node::{self, Api, Counter, Setup, Webhook, tenancy},
+    node::{self, Api, Counter, NodeError, Setup, Webhook, tenancy},
 };
 
 #[derive(Debug, Args)]
@@ -40,7 +41,7 @@ impl Arguments {
         self.start_logs();
 
         let journal = Journal::open(&setup.settings.journal).await?;
-        let _claims = tokio::select! {
+        let (mut claims, ()) = tokio::select! {
             claims = async { tokio::try_join!(tenancy::claim(&setup, &journal), setup.try_keys()) } => claims?,
             () = &mut stop => return Ok(()),
         };
@@ -48,10 +49,17 @@ impl Arguments {
             Some(secret_hash) => Some(Api::bind(setup.settings.api.listen, secret_hash).await?),
             None => None,
         };
+        let mut outcome = Ok(());
+        let stop = async {
+            tokio::select! {
+                () = stop => {}
+                _ = select_all(claims.iter_mut().map(|claim| Box::pin(claim.lost()))) => outcome = Err(NodeError::LockLost),
+            }
+        };
         node::run(&setup, &journal, desk, Some(Counter { notary_key, api, webhook }), stop).await?;
         journal.close().await;
         tracing::info!("stopped");
-        Ok(())
+        Ok(outcome?)
     }
 
     /// Only our own, since a library may log a URL, and the socket's holds a key.

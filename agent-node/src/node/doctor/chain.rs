@@ -5,7 +5,7 @@ use capo_core::{
     chain::{Chain, Reads, Rpc},
     network::{Network, chain_name},
     safety::Status,
-    text::{count, duration, list},
+    text::{duration, list},
     token::erc20::decimalsCall,
 };
 use croo::wire::{CAP_CORE, CAP_VAULT, USDC};
@@ -107,8 +107,8 @@ fn contracts(reads: &Reads<'_>, network: &Network) -> Vec<Finding> {
     vec![
         group("CROO and Base", named(&essential), Status::Fail, "No contract is at the address of"),
         group("Oracles and lenders", named(&others), Status::Warn, "No contract is at the address of"),
-        group("Venues", venues.collect(), Status::Warn, "A contract is missing, so this is skipped:"),
-        group("Tokens", tokens.collect(), Status::Warn, "The decimals are not answered as configured by"),
+        group("Venues", venues.collect(), Status::Warn, "Skipped for a missing contract:"),
+        group("Tokens", tokens.collect(), Status::Warn, "No token with the configured decimals answers for"),
         group("Price feeds", feeds.collect(), Status::Warn, "No feed answers for"),
     ]
 }
@@ -116,7 +116,7 @@ fn contracts(reads: &Reads<'_>, network: &Network) -> Vec<Finding> {
 /// Each member is a name, and whether it answers.
 fn group(subject: &str, members: Vec<(String, bool)>, otherwise: Status, complaint: &str) -> Finding {
     let silent = Vec::from_iter(members.iter().filter(|(_, answers)| !answers).map(|(name, _)| name));
-    let all = format!("{} checked, and each answers.", count(members.len() as u64, "contract"));
+    let all = format!("All {} answer.", members.len());
     Finding::of(
         subject,
         if silent.is_empty() { Ok(all) } else { Err(format!("{complaint} {}.", list(&silent))) },

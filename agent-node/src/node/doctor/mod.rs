@@ -42,7 +42,10 @@ pub(crate) async fn examine(settings: &Settings, rpc: &Rpc<NativeHost>) -> Vec<F
 
 async fn own(settings: &Settings) -> Vec<Finding> {
     let journal = match Journal::open(&settings.journal).await {
-        Ok(journal) => Ok(journal.close().await).map(|()| format!("It opens, {}.", settings.journal)),
+        Ok(journal) => {
+            journal.close().await;
+            Ok(format!("It opens, {}.", settings.journal))
+        }
         Err(error) => Err(error),
     };
     let mut findings = vec![

@@ -1,6 +1,7 @@
 //! The ways in which a purchase ends.
 
 use croo::wire::{Integrity, Order, OrderStatus};
+use jiff::Timestamp;
 
 use super::Purchase;
 use crate::{
@@ -34,7 +35,8 @@ impl Purchase {
 
     async fn collect(&mut self, order: &Order) -> Result<Next, Setback> {
         let fetched = self.context.agent.tracker.client().delivery(&order.order_id).await;
-        let is_patient = !until(self.started + self.context.node.attention_span()).is_zero();
+        let since = *self.completed.get_or_insert_with(Timestamp::now);
+        let is_patient = !until(since + self.context.node.attention_span()).is_zero();
         let record = &mut self.entry.record;
         match fetched {
             Ok(delivery) => {

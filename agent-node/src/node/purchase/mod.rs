@@ -28,8 +28,11 @@ pub(super) struct Purchase {
     entry: Entry,
     /// `None` until its negotiation is known.
     deal: Option<Deal>,
-    /// A negotiation may exist whose reply was lost.
-    may_be_proposed: bool,
+    doubt: propose::Doubt,
+    /// It has had its wallet's turn for its last payment.
+    has_held: bool,
+    /// When it was first seen to be complete.
+    completed: Option<Timestamp>,
     /// It is abandoned, and its hire has moved on without it.
     is_orphan: bool,
     /// From when its provider's time is counted. Time that the node spent down is not the provider's.
@@ -44,7 +47,17 @@ impl Purchase {
             .as_ref()
             .map(|id| tracker.follow(Side::Buyer, id, record.order_id.as_deref()));
         let is_orphan = record.stage == Stage::Abandoned;
-        Self { context, hire, entry, deal, may_be_proposed: !is_new, is_orphan, started: Timestamp::now() }
+        Self {
+            context,
+            hire,
+            entry,
+            deal,
+            doubt: propose::Doubt::new(!is_new),
+            has_held: false,
+            completed: None,
+            is_orphan,
+            started: Timestamp::now(),
+        }
     }
 
     /// Sees an abandoned purchase to its end, since its order may still be made at our expense.
@@ -63,7 +76,15 @@ impl Purchase {
             Ok(State::Negotiating(negotiation)) => Ok(self.await_answer(&negotiation)),
             Ok(State::Ordered(order)) => self.attend(deal, &order).await,
             Err(error) if error.is(Refusal::is_not_found) => Ok(self.wait(1, "CROO lost the negotiation.")),
-            Err(error) => Err(error.into()),
+            Err(error) => self.bear(error),
+        }
+    }
+
+    /// Lets a step be tried again, unless CROO has failed it for as long as an order may take.
+    fn bear(&mut self, error: croo::Error) -> Result<Next, Setback> {
+        match self.wait(1 + ORDER_PATIENCE, &format!("{error}.")) {
+            Next::Done => Ok(Next::Done),
+            _ => Err(error.into()),
         }
     }
 
@@ -90,7 +111,7 @@ impl Purchase {
         record.observe(order);
         if order.was_funded() {
             record.price = order.price.map_or(record.price, Usdc::from);
-            record.escrow = record.price;
+            record.escrow = record.escrow.max(record.price);
             if self.is_orphan {
                 record.escalate(
                     "The node gave this order up, and somebody else paid it from the agent's wallet.",
@@ -101,10 +122,11 @@ impl Purchase {
         }
         match &order.status {
             status if status.is_final() => self.conclude(order).await,
-            _ if order.was_funded() => Ok(Next::Watch(None)),
+            // A read may be stale, so what was once seen paid is never paid again.
+            _ if order.was_funded() || record.stage == Stage::Paid => Ok(Next::Watch(None)),
             _ if self.is_orphan => Ok(self.wait(0, "")),
             status if status.is_payable() => self.pay(deal, order).await,
-            OrderStatus::Paying => self.await_payment(deal).await,
+            OrderStatus::Paying => self.await_payment(deal, order).await,
             _ => Ok(self.await_order()),
         }
     }
@@ -144,6 +166,7 @@ impl Task for Purchase {
             // Its end was reached, and could not be saved.
             _ if !self.entry.record.stage.is_open() => Ok(Next::Done),
             _ if self.entry.record.stage == Stage::Abandoned && !self.is_orphan => Ok(Next::Done),
+            None if self.is_orphan => Ok(self.close_unpaid("", false)),
             None => self.propose().await,
             Some(mut deal) => {
                 let next = self.advance(&mut deal).await;

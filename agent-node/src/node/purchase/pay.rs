@@ -2,7 +2,7 @@
 
 use croo::{
     Deal, PayError,
-    wire::{Mismatch, Order, OrderStatus, Terms, USDC},
+    wire::{Mismatch, Order, OrderStatus, Refusal, Terms, USDC},
 };
 
 use super::Purchase;
@@ -38,7 +38,7 @@ impl Purchase {
             Some(Ok(ready)) => ready,
             None => return Ok(Next::Soon),
             Some(Err(PayError::NotPayable)) => return Ok(Next::Again),
-            Some(Err(PayError::Croo(error))) => return Err(error.into()),
+            Some(Err(PayError::Croo(error))) => return self.bear(error),
             Some(Err(PayError::Mismatch(Mismatch::Unpriced))) => {
                 let next = self.await_order();
                 return Ok(if matches!(next, Next::Watch(_)) { Next::Soon } else { next });
@@ -56,10 +56,12 @@ impl Purchase {
         let gas = caps.gas * (1 + sends);
         let mut paying = Record { stage: Stage::Paying, price, escrow: price, gas, sends, ..agreed.clone() };
         paying.observe(&ready.order);
+        paying.due_at = Some(ready.order.pay_deadline.unwrap_or(self.hire.deadline));
         if let Err(denial) = node.journal.reserve(&paying, caps).await? {
             return Ok(self.abandon(denial, false));
         }
         self.entry.adopt(paying);
+        self.has_held = true;
 
         // A drain waits for the reply, and not for the block.
         let cut_off = async {
@@ -74,27 +76,30 @@ impl Purchase {
             Ok(()) => Ok(Next::Again),
             Err(error) if error.may_have_acted() => Err(error.into()),
             Err(error) => {
+                node.journal.retract_payment(&self.entry.record).await?;
                 let record = &mut self.entry.record;
                 (record.stage, record.gas, record.sends) = (agreed.stage, agreed.gas, agreed.sends);
-                // The order may have moved on, and a wallet's trouble may pass. Both show at a later look.
-                match self.wait(1 + super::ORDER_PATIENCE, &format!("The payment was refused. {error}.")) {
-                    Next::Done => Ok(Next::Done),
-                    _ if error.is(|it| it.reason == "insufficient_balance") => {
-                        Ok(self.abandon("The agent's wallet cannot cover the price and its gas.", false))
-                    }
-                    _ => Err(error.into()),
+                record.due_at = agreed.due_at;
+                if error.is(Refusal::is_underfunded) {
+                    return Ok(self.abandon("The agent's wallet cannot cover the price and its gas.", false));
                 }
+                // The order may have moved on, and a wallet's trouble may pass. Both show at a later look.
+                self.bear(error)
             }
         }
     }
 
-    /// A payment from before a restart keeps its wallet's turn as a new one would.
-    pub(super) async fn await_payment(&mut self, deal: &mut Deal) -> Result<Next, Setback> {
+    /// A payment from before a restart keeps its wallet's turn as a new one would, and as long.
+    pub(super) async fn await_payment(&mut self, deal: &mut Deal, order: &Order) -> Result<Next, Setback> {
         let Context { node, agent } = &self.context;
         let record = &mut self.entry.record;
         (record.stage, record.sends) = (Stage::Paying, record.sends.max(1));
         self.entry.save(node).await?;
-        let holding = async { node.payments.turn(agent.wallet).await.hold(deal, OrderStatus::Paying).await };
+        if std::mem::replace(&mut self.has_held, true) {
+            return Ok(Next::Watch(None));
+        }
+        let holding =
+            async { node.payments.turn(agent.wallet).await.hold(deal, order, OrderStatus::Paying).await };
         Ok(node.draining.run_until_cancelled(holding).await.map_or(Next::Soon, |()| Next::Again))
     }
 }

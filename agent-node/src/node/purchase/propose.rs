@@ -12,13 +12,40 @@ use crate::{
     },
 };
 
+/// A new negotiation may be slow to show in its list.
+const SEARCHES: u32 = 3;
+/// Each may have opened a negotiation whose order costs gas.
+const MAX_LOST_PROPOSALS: u32 = 2;
+
+/// Of proposals that got no clear answer.
+pub(super) struct Doubt {
+    lost: u32,
+    /// Still to be made for the last.
+    searches: u32,
+}
+
+impl Doubt {
+    pub(super) fn new(may_be_proposed: bool) -> Self {
+        Self { lost: 0, searches: SEARCHES * u32::from(may_be_proposed) }
+    }
+}
+
 impl Purchase {
     pub(super) async fn propose(&mut self) -> Result<Next, Setback> {
-        if self.may_be_proposed {
-            if let Some(negotiation) = self.find().await? {
-                return Ok(self.begin(negotiation));
-            }
-            self.may_be_proposed = false;
+        if self.doubt.searches > 0 {
+            return match self.find().await {
+                Ok(Some(negotiation)) => Ok(self.begin(negotiation)),
+                Ok(None) => {
+                    self.doubt.searches -= 1;
+                    Ok(Next::Soon)
+                }
+                Err(error) => self.bear(error),
+            };
+        }
+        if self.doubt.lost >= MAX_LOST_PROPOSALS {
+            let next = self.close_unpaid("CROO kept failing to open the negotiation.", true);
+            self.entry.record.gas = self.context.node.settings.spend.gas * self.doubt.lost.into();
+            return Ok(next);
         }
         if until(self.hire.deadline).is_zero() {
             return Ok(self.close_unpaid(Denial::TooLate, false));
@@ -32,13 +59,14 @@ impl Purchase {
         let is_patient = !until(self.started + self.context.node.settings.croo.patience).is_zero();
         match self.context.agent.tracker.client().negotiate(&proposal).await {
             Ok(negotiation) => Ok(self.begin(negotiation)),
-            Err(error) if error.may_have_acted() || error.is_transient() && is_patient => {
-                self.may_be_proposed = error.may_have_acted();
+            Err(error) if error.may_have_acted() && !error.is(Refusal::is_provider_offline) => {
+                self.doubt = Doubt { lost: self.doubt.lost + 1, searches: SEARCHES };
                 Err(error.into())
             }
             Err(error) if error.is(Refusal::is_provider_offline) => {
                 Ok(self.close_unpaid("The provider is offline.", true))
             }
+            Err(error) if error.is_transient() && is_patient => Err(error.into()),
             Err(error) => Ok(self.close_unpaid(format!("{error}."), error.is_transient())),
         }
     }

@@ -1,14 +1,16 @@
 //! One sale, from its negotiation to its end.
 
 mod fulfil;
+mod send;
 mod terms;
 
-use std::sync::Arc;
+use std::{rc::Rc, sync::Arc};
 
 use croo::{
     Deal, State,
     wire::{Negotiation, NegotiationStatus, Order, OrderStatus, Refusal},
 };
+use futures::future::OptionFuture;
 use jiff::Timestamp;
 
 use super::{
@@ -28,6 +30,11 @@ pub(super) struct Sale {
     /// Once they have passed their check.
     requirements: Option<Arc<str>>,
     is_checked: bool,
+    /// Held from its acceptance for as long as a delivery is expected of us.
+    promise: Option<Rc<()>>,
+    /// By when a delivery must leave, while one is owed.
+    cutoff: Option<Timestamp>,
+    sent: Option<send::Sent>,
     started: Timestamp,
 }
 
@@ -40,6 +47,9 @@ impl Sale {
             entry: record.map(Entry::loaded),
             requirements: None,
             is_checked: false,
+            promise: None,
+            cutoff: None,
+            sent: None,
             started,
         }
     }
@@ -57,26 +67,42 @@ impl Sale {
             let Some(verdict) = node.draining.run_until_cancelled(self.context.vet(negotiation)).await else {
                 return Ok(Next::Done);
             };
-            if let Err(reason) = verdict.map_err(note) {
-                self.deal.client().decline(self.deal.id(), &reason).await?;
-                metrics::counter!("capo_declined_total").increment(1);
-                tracing::info!(reason, "declined");
-                return Ok(Next::Done);
+            if let Err(reason) = verdict {
+                return self.decline(reason).await;
             }
             self.is_checked = true;
             self.requirements =
                 Some(&*negotiation.requirements).filter(|it| it.len() <= MAX_KEPT_BYTES).map(Arc::from);
         }
-        let order = self.deal.accept(None).await?;
-        let mut entry = self.open(&negotiation.service_id, &negotiation.requester_agent_id);
-        entry.record.order_id = Some(order.order_id).filter(|id| !id.is_empty());
-        self.entry.insert(entry).save(&self.context.node).await?;
-        Ok(Next::Watch(Some(self.started + self.context.node.attention_span())))
+        let (service, buyer) = (&negotiation.service_id, &negotiation.requester_agent_id);
+        let mut entry = self.entry.take().unwrap_or_else(|| self.open(service, buyer));
+        // Without its journal the node could take a payment, and never deliver.
+        if let Err(cause) = entry.save(&self.context.node).await {
+            tracing::warn!(%cause, "a sale could not be recorded");
+            return self.decline("This agent cannot take orders just now.").await;
+        }
+        let entry = self.entry.insert(entry);
+        self.promise = Some(self.context.agent.promises.clone());
+        entry.record.order_id = Some(self.deal.accept(None).await?.order_id).filter(|id| !id.is_empty());
+        entry.save(&self.context.node).await?;
+        self.await_payment().await
+    }
+
+    async fn decline(&mut self, reason: impl ToString) -> Result<Next, Setback> {
+        let reason = note(reason);
+        self.deal.client().decline(self.deal.id(), &reason).await?;
+        metrics::counter!("capo_declined_total").increment(1);
+        tracing::info!(reason, "declined");
+        self.give_up(&reason).await
     }
 
     async fn attend(&mut self, order: &Order) -> Result<Next, Setback> {
         if self.entry.is_none() {
-            self.entry = self.context.node.journal.deal(self.deal.id()).await?.map(Entry::loaded);
+            self.entry = match self.context.node.journal.deal(self.deal.id()).await {
+                // It can still be refunded.
+                Err(_) if order.status.is_owed() => None,
+                record => record?.map(Entry::loaded),
+            };
         }
         let was_open = self.entry.as_ref().is_some_and(|entry| entry.record.stage.is_open());
         if order.status.is_final() && !was_open {
@@ -91,7 +117,12 @@ impl Sale {
         if order.was_funded() && matches!(record.stage, Stage::Accepted | Stage::Unpaid) {
             (record.stage, record.note) = (Stage::Paid, String::new());
         }
-        let next = self.act(&mut entry, order).await;
+        if order.was_funded() {
+            self.promise = order.status.is_owed().then(|| self.context.agent.promises.clone());
+        }
+        self.cutoff.take_if(|_| !order.status.is_owed());
+        let next =
+            if self.is_stale(record, order) { Ok(Next::Soon) } else { self.act(&mut entry, order).await };
         self.entry.insert(entry).save(&self.context.node).await?;
         match next? {
             Next::Watch(None) if !order.was_funded() => self.await_payment().await,
@@ -116,11 +147,13 @@ impl Sale {
 
     /// A payment that comes after this gives up brings the deal back through the inbox.
     async fn await_payment(&mut self) -> Result<Next, Setback> {
-        let limit = self.started + self.context.node.attention_span();
-        if Timestamp::now() < limit {
-            Ok(Next::Watch(Some(limit)))
-        } else {
-            self.give_up("The buyer never paid.").await
+        let (node, now) = (&self.context.node, Timestamp::now());
+        let [expected, limit] =
+            [node.settings.croo.patience, node.attention_span()].map(|wait| self.started + wait);
+        self.promise.take_if(|_| now >= expected);
+        match [expected, limit].into_iter().find(|time| now < *time) {
+            Some(time) => Ok(Next::Watch(Some(time))),
+            None => self.give_up("The buyer never paid.").await,
         }
     }
 
@@ -147,6 +180,16 @@ impl Sale {
 
 impl Task for Sale {
     async fn step(&mut self) -> Result<Next, Setback> {
+        let node = self.context.node.clone();
+        let is_request = self.entry.is_none() && !self.deal.has_order();
+        let _place = match node
+            .draining
+            .run_until_cancelled(OptionFuture::from(is_request.then(|| node.intake.acquire())))
+            .await
+        {
+            None if is_request => return Ok(Next::Done),
+            place => place,
+        };
         let is_ours = |requester: &str| requester == self.context.agent.id;
         match self.deal.look().await {
             // An event about something that this agent is buying.
@@ -161,6 +204,10 @@ impl Task for Sale {
 
     async fn changed(&mut self) {
         self.deal.changed().await;
+    }
+
+    fn cutoff(&self) -> Option<Timestamp> {
+        self.cutoff
     }
 }
 

@@ -1,13 +1,13 @@
 //! Whether a sale is worth making, which is settled before anyone pays.
 
-use std::time::Duration;
+use std::{rc::Rc, time::Duration};
 
 use croo::wire::{Negotiation, Order, USDC};
 use tokio::time::timeout;
 
 use crate::{
     node::{task::Context, workshop::Job},
-    services::{MAX_DELIVERIES, Offering},
+    services::{MAX_DELIVERIES, Offering, check_size},
     usdc::Usdc,
 };
 
@@ -27,13 +27,18 @@ impl Context {
         if negotiation.fund_amount.is_some_and(|amount| !amount.is_zero()) {
             return Err("This service takes no funds.".into());
         }
-        if let Some(&price) = self.agent.prices.borrow().get(&negotiation.service_id) {
+        check_size(&negotiation.requirements).map_err(|why| why.to_string())?;
+        let listed = self.agent.listings.borrow().get(&negotiation.service_id).copied();
+        if let Some((price, _)) = listed {
             self.require_margin(offering, price)?;
         }
         if self.agent.float.get().is_some_and(|float| float < self.node.settings.spend.gas * MAX_DELIVERIES) {
             return Err("This agent cannot pay the gas of a delivery just now.".into());
         }
-        if self.node.workshop.backlog() >= MAX_BACKLOG {
+        // Deliveries that take turns on the chain must all fit in half of the SLA.
+        let promised = u32::try_from(Rc::strong_count(&self.agent.promises)).unwrap_or(u32::MAX);
+        let queue = self.agent.turn_time.get().unwrap_or_default().saturating_mul(promised);
+        if self.node.workshop.backlog() >= MAX_BACKLOG || listed.is_some_and(|(_, sla)| queue > sla / 2) {
             return Err(BUSY.into());
         }
         let check = self.node.workshop.run(Job::Check, offering, negotiation.requirements.as_str().into());

@@ -22,3 +22,16 @@ async fn no_fault_or_kill_costs_money_on_postgresql() {
         short_run(2, Some(postgres)).await;
     }
 }
+
+#[tokio::test]
+async fn a_node_stops_when_postgresql_takes_its_lock_away() {
+    let mut rig = super::rig().await;
+    rig.postgres = Postgres::start().await;
+    if rig.postgres.is_some() {
+        let mut node = rig.serve().await;
+        super::rig::until("it runs", async || node.logged("the node is running").pop()).await;
+        rig.postgres = None;
+        assert_eq!(node.process.wait().await.unwrap().code(), Some(1));
+        assert!(node.log().contains("lost its lock"), "{}", node.log());
+    }
+}

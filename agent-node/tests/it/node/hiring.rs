@@ -228,3 +228,36 @@ async fn a_hire_hands_over_to_a_node_that_starts_and_a_second_node_is_refused() 
         second.stderr
     );
 }
+
+#[tokio::test]
+async fn a_stale_read_after_a_payment_does_not_send_it_again() {
+    let rig = rig().await;
+    rig.configure("croo.poll = '500ms'");
+    rig.croo.set_quirks(Quirks { stale_reads: Duration::from_secs(1), ..Quirks::default() });
+    assert_eq!(hire(&rig, &[&rig.rival_who(Conduct::Echoes).await]).await.code, 0);
+    assert_eq!(rig.croo.repeated_payments(), 0);
+}
+
+#[tokio::test]
+async fn the_same_command_follows_a_hire_that_was_killed_and_pays_nothing_more() {
+    let rig = Rig::start(Settings { timings: Timings::typical(50), ..Settings::default() }).await;
+    let service = rig.rival_who(Conduct::Echoes).await;
+    let mut first = rig.capo(&["hire", "--as=buyer", &service]).stderr(Stdio::null()).spawn().unwrap();
+    rig.croo.next_payment().await;
+    first.kill().await.unwrap();
+    assert_eq!((hire(&rig, &[&service]).await.code, rig.croo.deals(<[_]>::len)), (0, 1));
+}
+
+#[tokio::test]
+async fn a_hire_ends_with_the_cause_if_croo_keeps_failing() {
+    let rig = rig().await;
+    rig.configure("croo.poll = '50ms'\ncroo.patience = '200ms'");
+    let service = rig.rival_who(Conduct::Echoes).await;
+    rig.croo.set_quirks(Quirks { server_errors: 100, ..Quirks::default() });
+    let output = hire(&rig, &[&service]).await;
+    assert!(
+        output.code == 1 && output.stderr.contains("capo: Its listing cannot be read. CROO answered 500"),
+        "{}",
+        output.stderr
+    );
+}

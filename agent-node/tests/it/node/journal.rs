@@ -34,6 +34,7 @@ async fn keeps_its_promises(location: Location) {
 
     let paying = Record { stage: Stage::Paying, sends: 1, ..reserved[0].clone() };
     assert_eq!(journal.reserve(&paying, &caps).await.unwrap(), Ok(()));
+    journal.save(&reserved[0]).await.unwrap();
     assert!(journal.save(&Record { id: "twin".into(), ..paying.clone() }).await.is_err());
     assert!(!journal.cancel_hire(paying.hire.as_ref().unwrap()).await.unwrap());
     assert!(journal.cancel_hire(reserved[1].hire.as_ref().unwrap()).await.unwrap());
@@ -60,8 +61,10 @@ async fn keeps_its_promises(location: Location) {
     assert_eq!(journal.reconcile(Address::ZERO, 5, Usdc(5_000_000_000)).await.unwrap(), Usdc::ZERO);
     assert_eq!(other.reconcile(Address::ZERO, 6, Usdc(9_000_000_007)).await.unwrap(), Usdc(4_000_000_007));
 
+    assert!(!other.is_locked("agent").await.unwrap());
     let lock = journal.try_lock("agent").await.unwrap();
     assert!(lock.is_some() && other.try_lock("agent").await.unwrap().is_none());
+    assert!(other.is_locked("agent").await.unwrap());
 }
 
 #[tokio::test]

@@ -51,6 +51,7 @@ async fn it_will_not_start_without_what_it_needs_and_quotes_no_secret() {
         ("CROO_SHOP_KEY", "", "CROO_SHOP_KEY is not set"),
         ("CROO_SHOP_KEY", "croo_sk_hunter2", "CROO refuses the key in CROO_SHOP_KEY"),
         ("CROO_SHOP_KEY", &rig.buyer.key, "hold the same key"),
+        ("CAPO_DATABASE_URL", "host=db password=hunter2", "must start with postgres://"),
         ("CAPO_WEBHOOK_URL", "hunter2", "CAPO_WEBHOOK_URL is not a URL"),
         (
             "CAPO_DATABASE_URL",
@@ -84,7 +85,8 @@ async fn the_doctor_passes_a_sound_node_and_names_each_fault() {
         (output.code, named("fail"), named("warn"))
     };
     let sound = examine(&mut rig.capo(&["doctor", "--json"])).await;
-    assert_eq!(sound, (0, String::new(), r#""Webhook" "RPC: logs""#.into()));
+    // The devnet lacks two of Base's venues and one of its tokens.
+    assert_eq!(sound, (0, String::new(), r#""Webhook" "RPC: logs" "Venues" "Tokens""#.into()));
 
     rig.croo.order(&rig.shop, &rig.rival(Offer::new("Rival")).await, &json!({})).unwrap();
     until("the shop has an order", async || rig.croo.deals(|deals| deals[0].order.clone())).await;

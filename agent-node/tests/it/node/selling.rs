@@ -160,3 +160,32 @@ async fn sigterm_finishes_the_paid_work_and_frees_the_key() {
     assert!(!rig.croo.is_online(&rig.shop));
     delivered(&rig.ended(&id).await);
 }
+
+#[tokio::test]
+async fn a_stale_read_after_a_delivery_does_not_send_it_again() {
+    let rig = rig().await;
+    rig.configure("croo.poll = '500ms'");
+    let _node = rig.serve().await;
+    rig.croo.set_quirks(Quirks { stale_reads: Duration::from_secs(2), ..Quirks::default() });
+    rig.croo.record();
+    delivered(&rig.buy(&rig.advisor, request()).await);
+    settled(&rig.journal().await).await;
+    assert_eq!(rig.croo.record().requests.iter().filter(|it| it.path.ends_with("/deliver")).count(), 1);
+}
+
+#[tokio::test]
+async fn with_a_broken_journal_it_refunds_what_was_paid_and_accepts_nothing() {
+    let mut rig = slow_rig().await;
+    rig.advisor = rig.croo.list(&rig.shop, Offer { sla: Duration::from_secs(15), ..Offer::new("Quick") });
+    rig.configure(BRISK);
+    let _node = rig.serve().await;
+    let id = rig.croo.order(&rig.customer, &rig.advisor, &request()).unwrap();
+    rig.reaches(&id, "paying").await;
+    sqlx::any::install_default_drivers();
+    let database =
+        sqlx::AnyPool::connect(&format!("sqlite://{}/capo.db", rig.folder.path().display())).await.unwrap();
+    sqlx::query("ALTER TABLE deals RENAME TO lost").execute(&database).await.unwrap();
+
+    assert_eq!(declined(&rig.buy(&rig.advisor, request()).await), "This agent cannot take orders just now.");
+    assert_eq!(status(&rig.ended(&id).await), "rejected");
+}

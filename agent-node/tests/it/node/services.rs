@@ -49,6 +49,7 @@ async fn the_advisor_serves_each_of_its_kinds() {
         request["kind"] = kind.name().replace('-', "_").into();
         let answer = advice(&rig, request).await;
         assert_eq!(answer["kind"], kind.name());
+        assert!(!answer.to_string().contains("127.0.0.1"), "{answer}");
         assert!(*kind != Kind::TokenSafety || answer["verdict"] == "scam", "{answer}");
     }
 }
