@@ -33,6 +33,8 @@ pub(crate) enum NodeError {
         "CROO shows no agent with the id of `agents.{0}.id`, or no wallet for it. Copy the id from the dashboard."
     )]
     UnknownAgent(String),
+    #[error("CROO does not answer. Check `croo.url` and the network, and try again.")]
+    NoCroo,
     #[error("`croo.url`: {0}.")]
     Url(croo::Error),
     #[error(
@@ -62,7 +64,7 @@ pub(crate) enum NodeError {
 
 impl NodeError {
     pub(crate) fn is_bad_input(&self) -> bool {
-        !matches!(self, Self::Listen { .. } | Self::Taken(_) | Self::LockLost | Self::Journal(_))
+        !matches!(self, Self::Listen { .. } | Self::Taken(_) | Self::LockLost | Self::NoCroo | Self::Journal(_))
     }
 }
 

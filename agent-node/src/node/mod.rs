@@ -26,7 +26,7 @@ use futures::future::join_all;
 use tokio::{
     sync::{Semaphore, watch},
     task::LocalSet,
-    time::timeout,
+    time::{sleep, timeout},
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -71,6 +71,7 @@ pub(crate) async fn run(
         // An agent may be missing from the catalogue until it has been online.
         let lines = setup.connect(counter.is_some(), &sockets, &draining);
         let wallets = tokio::select! {
+            () = sleep(setup.settings.croo.patience), if counter.is_none() => return Err(NodeError::NoCroo),
             wallets = setup.wallets(journal) => wallets?,
             () = &mut stop => return Ok(()),
         };

@@ -254,6 +254,9 @@ async fn a_hire_ends_with_the_cause_if_croo_keeps_failing() {
     rig.configure("croo.poll = '50ms'\ncroo.patience = '200ms'");
     let service = rig.rival_who(Conduct::Echoes).await;
     rig.croo.set_quirks(Quirks { server_errors: 100, ..Quirks::default() });
+    assert!(hire(&rig, &[&service]).await.stderr.contains("CROO does not answer"));
+
+    rig.journal().await.add_wallet(&rig.buyer.id, rig.buyer.wallet).await.unwrap();
     let output = hire(&rig, &[&service]).await;
     assert!(
         output.code == 1 && output.stderr.contains("capo: Its listing cannot be read. CROO answered 500"),
