@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::network::base;
 
+/// Gives a `reputation::Overview`, and with a wallet after it an `AgentPage`.
+pub const MARKET_PATH: &str = "/api/market";
+
 /// The reply to `GET /api/config`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

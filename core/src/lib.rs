@@ -14,6 +14,7 @@ pub mod network;
 pub mod notary;
 pub mod price;
 pub mod report;
+pub mod reputation;
 pub mod safety;
 pub mod search;
 #[cfg(feature = "simulate")]

@@ -99,7 +99,7 @@ impl<H: Host> Chain<'_, H> {
 }
 
 /// The widest range that a refusal allows, if it names one. A limit on results says nothing about ranges.
-fn named_range(message: &str, tried: u64) -> Option<u64> {
+pub(super) fn named_range(message: &str, tried: u64) -> Option<u64> {
     let message = message.replace(',', "");
     let numbers = message.split(|c: char| !c.is_ascii_alphanumeric()).filter_map(|word| word.parse().ok());
     let limit = numbers.filter(|number| (2..tried).contains(number)).min();

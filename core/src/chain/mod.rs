@@ -17,6 +17,7 @@ mod receipt;
 mod refusal;
 mod rpc;
 mod simulate;
+mod span;
 #[cfg(feature = "simulate")]
 mod state;
 mod sweep;
@@ -36,6 +37,7 @@ pub use receipt::Receipt;
 pub(crate) use receipt::{Lookup, Outline};
 pub use rpc::{Call, Reply, Rpc};
 pub(crate) use simulate::Simulated;
+pub use span::{DatedLog, LogEndpoint, Span, SpanError};
 #[cfg(feature = "simulate")]
 pub(crate) use state::{Fetched, Wanted};
 pub(crate) use sweep::Sweep;
