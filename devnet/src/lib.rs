@@ -5,6 +5,7 @@
 
 pub mod addresses;
 mod anvil;
+pub mod archive;
 mod artifacts;
 mod b20;
 mod background;

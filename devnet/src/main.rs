@@ -48,6 +48,12 @@ struct Options {
     /// Let it misbehave in every reported way
     #[arg(long, requires = "croo")]
     quirks: bool,
+    /// Have scripted agents trade on it
+    #[arg(long, requires = "croo")]
+    bustle: bool,
+    /// Add an endpoint with a made-up history of this many of its agents
+    #[arg(long, requires = "croo", value_name = "AGENTS", value_parser = clap::value_parser!(u16).range(10..))]
+    archive: Option<u16>,
 }
 
 impl Options {
@@ -102,13 +108,16 @@ async fn serve(options: Options) -> capo_devnet::Result<()> {
     let logs = Policy { delay: options.delay(), ..Policy::public_node() };
     let logs = restricted.beside(logs)?;
 
-    let (_croo, cast) = if options.croo {
+    let (croo, cast) = if options.croo {
         let croo = Croo::start(devnet.chain(), options.croo_settings()).await?;
         let cast = croo.cast_demo().await?;
         (Some(croo), Some(cast))
     } else {
         (None, None)
     };
+
+    let archive =
+        croo.as_ref().zip(options.archive).map(|(croo, agents)| croo.archive(agents.into())).transpose()?;
 
     let mut tokens = capo_devnet::tokens();
     tokens.extend(cases.iter().map(|case| (case.key, case.token)));
@@ -120,8 +129,12 @@ async fn serve(options: Options) -> capo_devnet::Result<()> {
         "tokens": tokens,
         "cases": cases,
         "croo": cast,
+        "archiveUrl": archive.as_ref().map(|archive| archive.url()),
         "examples": capo_devnet::examples(),
     });
     println!("{ready}");
+    if let Some(croo) = croo.as_ref().filter(|_| options.bustle) {
+        croo.bustle().await?;
+    }
     std::future::pending().await
 }

@@ -26,7 +26,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use alloy::{primitives::U256, sol_types::SolValue};
+use alloy::{
+    primitives::{Address, U256},
+    sol_types::SolValue,
+};
 use axum::serve::ListenerExt;
 use tokio::{sync::mpsc, task::JoinHandle};
 
@@ -202,6 +205,15 @@ impl Croo {
         if usdc > 0 {
             chain.fund(USDC, wallet, U256::from(usdc)).await?;
         }
+        Ok(self.enrol(name, wallet, is_scripted))
+    }
+
+    /// Puts an agent in the catalogue under a wallet that CROO does not operate.
+    pub fn name_wallet(&self, name: &str, wallet: Address) -> Account {
+        self.enrol(name, wallet, true)
+    }
+
+    fn enrol(&self, name: &str, wallet: Address, is_scripted: bool) -> Account {
         let (key, mut market) = (format!("croo_sk_{}", new_id().replace('-', "")), self.server.market.lock());
         let account = Account { id: new_id(), name: name.into(), key, wallet, index: market.agents.len() };
         market.agents.push(Agent {
@@ -213,7 +225,7 @@ impl Croo {
             events: VecDeque::new(),
             in_flight: 0,
         });
-        Ok(account)
+        account
     }
 
     fn edit(&self, service_id: &str, change: impl FnOnce(&mut Service)) {
