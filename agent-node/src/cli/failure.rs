@@ -15,7 +15,10 @@ use capo_core::{
 use serde_json::{Value, json};
 
 use super::{mcp::ServeError, node::UsageError};
-use crate::{attestation::KeyError, config::ConfigError, journal::JournalError, node::NodeError};
+use crate::{
+    attestation::KeyError, config::ConfigError, index::IndexError, journal::JournalError, lookup,
+    node::NodeError,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {
@@ -56,6 +59,10 @@ pub(super) enum Failure {
     #[error(transparent)]
     Journal(#[from] JournalError),
     #[error(transparent)]
+    Index(#[from] IndexError),
+    #[error(transparent)]
+    Agents(#[from] lookup::LookupError),
+    #[error(transparent)]
     Usage(#[from] UsageError),
     /// There is something to print all the same.
     #[error("{why}")]
@@ -77,6 +84,9 @@ impl Failure {
             Self::Slippage(_) | Self::Wallet(_) | Self::Unclear(_) => true,
             Self::Hash(_) | Self::Key(_) | Self::File(_) | Self::Unreadable { .. } | Self::TwoFormats => true,
             Self::Usage(_) => true,
+            Self::Index(IndexError::Chain(error)) => error.is_bad_input(),
+            Self::Index(error) => matches!(error, IndexError::Url(_)),
+            Self::Agents(error) => !matches!(error, lookup::LookupError::Journal(_)),
             Self::Attest(_) | Self::Serve(_) | Self::Journal(_) | Self::Reported { .. } => false,
             Self::Node(error) => error.is_bad_input(),
             Self::Advisor(error) => error.is_bad_input(),

@@ -1,6 +1,7 @@
 //! The `capo` command.
 
 mod advisor;
+mod agents;
 mod ask;
 mod attest;
 mod failure;
@@ -28,7 +29,7 @@ use capo_core::{
 use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
 
-use crate::{attestation, config, desk::NativeDesk, host::NativeHost, model::NativeModel};
+use crate::{attestation, config, desk::NativeDesk, host::NativeHost, lookup, model::NativeModel};
 use failure::Failure;
 
 /// Where `cargo xtask serve` puts it.
@@ -64,6 +65,8 @@ pub struct Cli {
 enum Command {
     #[command(flatten)]
     Read(Reading),
+    #[command(about = lookup::ABOUT)]
+    Agents(lookup::Input),
     #[command(flatten)]
     Node(node::Command),
 }
@@ -132,6 +135,8 @@ impl Cli {
     async fn answer(&self) -> Result<String, Failure> {
         match &self.command {
             Command::Read(reading) => self.read(reading).await,
+            Command::Agents(input) => self
+                .present(&agents::with_progress(&node::library(self, true)?, input).await?, agents::render),
             Command::Node(command) => command.answer(self).await,
         }
     }
@@ -165,15 +170,19 @@ impl Cli {
                 &wording::advisory(question.advise(&desk).await?, self.model()).await,
                 sheet::advisory,
             ),
-            Reading::Mcp => Ok(mcp::serve(desk, self.app_url.clone()).await.map(|()| String::new())?),
+            Reading::Mcp => {
+                let library = node::library(self, self.config.is_some())?;
+                Ok(mcp::serve(desk, library, self.app_url.clone()).await.map(|()| String::new())?)
+            }
         }
     }
 
-    fn desk(&self, mut network: Network) -> Result<NativeDesk, Failure> {
-        if !self.rpc_url.is_empty() {
-            network.rpc_urls.clone_from(&self.rpc_url);
-        }
-        Ok(NativeDesk::new(Rpc::new(NativeHost::new()?, &network)?))
+    fn network(&self, network: Network) -> Network {
+        if self.rpc_url.is_empty() { network } else { Network { rpc_urls: self.rpc_url.clone(), ..network } }
+    }
+
+    fn desk(&self, network: Network) -> Result<NativeDesk, Failure> {
+        Ok(NativeDesk::new(Rpc::new(NativeHost::new()?, &self.network(network))?))
     }
 
     fn model(&self) -> Option<NativeModel> {

@@ -4,6 +4,7 @@ mod node;
 mod values;
 
 use std::{
+    collections::BTreeMap,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -17,8 +18,8 @@ use serde::Deserialize;
 
 pub(crate) use self::values::parse_wait;
 pub use self::{
-    node::{Agent, Agents, Alerts, Api, Croo, Settings, Spend, Work, key_variable},
-    values::Id,
+    node::{Agent, Agents, Alerts, Api, Croo, Index, Settings, Spend, Work, key_variable},
+    values::{Id, ValueError},
 };
 use crate::journal::Location;
 
@@ -57,6 +58,8 @@ struct File {
     work: Work,
     api: Api,
     alerts: Alerts,
+    index: Index,
+    roles: BTreeMap<String, Vec<Id>>,
 }
 
 /// What a file sets, over the defaults.
@@ -100,7 +103,7 @@ fn parse(text: &str, path: &Path) -> Result<Config, ConfigError> {
 }
 
 fn resolve(file: File, path: &Path) -> Config {
-    let File { journal, agents, croo, spend, work, api, alerts, .. } = file;
+    let File { journal, agents, croo, spend, work, api, alerts, index, roles, .. } = file;
     let journal = Location::new(journal.as_deref().unwrap_or(USUAL_JOURNAL), path.parent().unwrap_or(path));
     let base = Network::default();
     let network = Network {
@@ -115,7 +118,7 @@ fn resolve(file: File, path: &Path) -> Config {
         tokens: overlay(base.tokens, file.tokens, |token| token.address),
         venues: overlay(base.venues, file.venues, |venue| venue.name().to_lowercase()),
     };
-    Config { network, node: Settings { journal, agents, croo, spend, work, api, alerts } }
+    Config { network, node: Settings { journal, agents, croo, spend, work, api, alerts, index, roles } }
 }
 
 fn overlay<T, K: PartialEq>(mut defaults: Vec<T>, given: Vec<T>, key: impl Fn(&T) -> K) -> Vec<T> {
@@ -141,7 +144,7 @@ mod tests {
             .lines()
             .filter(|line| line.starts_with('[') || line.starts_with("# ") && line.contains(" = "));
         let uncommented = Vec::from_iter(shown.map(|line| line.trim_start_matches("# ")));
-        assert_eq!(uncommented.len(), 17);
+        assert_eq!(uncommented.len(), 20);
         assert_eq!(read(&uncommented.join("\n")), Ok(defaults(Path::new("capo.toml"))));
         assert_eq!(read(TEMPLATE), read(""));
     }

@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use capo_core::network::Network;
 use serde::Deserialize;
 
 use super::values::{self, Id};
@@ -21,6 +22,9 @@ pub struct Settings {
     pub work: Work,
     pub api: Api,
     pub alerts: Alerts,
+    pub index: Index,
+    /// The services that may be hired for each.
+    pub roles: BTreeMap<String, Vec<Id>>,
 }
 
 /// By the operator's name for each.
@@ -78,6 +82,28 @@ pub struct Alerts {
     pub low_float: Usdc,
     #[serde(deserialize_with = "values::wait")]
     pub dead_socket: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Index {
+    pub enabled: bool,
+    pub rpc_urls: Vec<String>,
+    pub from_block: Option<u64>,
+}
+
+impl Index {
+    /// With its own endpoints, if it has any.
+    pub fn network(&self, network: &Network) -> Network {
+        let rpc_urls = if self.rpc_urls.is_empty() { &network.rpc_urls } else { &self.rpc_urls };
+        Network { rpc_urls: rpc_urls.clone(), ..network.clone() }
+    }
+}
+
+impl Default for Index {
+    fn default() -> Self {
+        Self { enabled: true, rpc_urls: Vec::new(), from_block: None }
+    }
 }
 
 impl Default for Croo {

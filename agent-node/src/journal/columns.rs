@@ -30,7 +30,7 @@ pub(super) fn now() -> i64 {
 }
 
 pub(super) fn name<T: DeserializeOwned>(row: &AnyRow, column: &str) -> Result<T, Error> {
-    serde_json::from_value(row.try_get::<String, _>(column)?.into()).map_err(Error::decode)
+    serde_json::from_value(row.try_get::<Option<String>, _>(column)?.into()).map_err(Error::decode)
 }
 
 pub(super) fn parsed<T: FromStr<Err: std::error::Error + Send + Sync + 'static>>(
@@ -44,6 +44,10 @@ pub(super) fn parsed<T: FromStr<Err: std::error::Error + Send + Sync + 'static>>
 pub(super) fn json<T: DeserializeOwned>(row: &AnyRow, column: &str) -> Result<T, Error> {
     serde_json::from_str(row.try_get::<Option<String>, _>(column)?.as_deref().unwrap_or("null"))
         .map_err(Error::decode)
+}
+
+pub(super) fn unsigned(row: &AnyRow, column: &str) -> Result<u64, Error> {
+    row.try_get(column).map(i64::cast_unsigned)
 }
 
 pub(super) fn flag(row: &AnyRow, column: &str) -> Result<bool, Error> {

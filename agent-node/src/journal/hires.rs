@@ -1,6 +1,6 @@
 //! Wishes to buy a delivery.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -83,16 +83,15 @@ impl Journal {
 
     /// The id of an open hire that asks for the same, and is paid or may yet be.
     pub async fn twin_of(&self, hire: &Hire) -> Result<Option<String>> {
-        let query = sqlx::query_scalar(
-            "SELECT id FROM hires h
-             WHERE outcome = 'open' AND agent = $1 AND services = $2 AND requirements = $3 AND COALESCE(max_price, -1) = $4
-                AND (deadline > $5 OR EXISTS (SELECT 1 FROM deals WHERE hire = h.id AND sends > 0))",
+        let query = sqlx::query_as(
+            "SELECT * FROM hires h WHERE outcome = 'open' AND agent = $1 AND requirements = $2
+                AND (deadline > $3 OR EXISTS (SELECT 1 FROM deals WHERE hire = h.id AND sends > 0))",
         );
-        let query = query
-            .bind(&hire.agent)
-            .bind(serde_json::json!(hire.services).to_string())
-            .bind(&hire.requirements);
-        Ok(query.bind(hire.max_price.unwrap_or(Usdc(-1))).bind(now()).fetch_optional(&self.pool).await?)
+        let open: Vec<Hire> =
+            query.bind(&hire.agent).bind(&hire.requirements).bind(now()).fetch_all(&self.pool).await?;
+        // A role's services may have been ranked otherwise.
+        let terms = |hire: &Hire| (BTreeSet::from_iter(hire.services.clone()), hire.max_price);
+        Ok(open.into_iter().find(|other| terms(other) == terms(hire)).map(|twin| twin.id))
     }
 
     pub async fn hire(&self, id: &str) -> Result<Hire> {

@@ -7,6 +7,7 @@ mod books;
 mod deals;
 mod guard;
 mod hires;
+mod index;
 mod location;
 mod lock;
 mod overview;
@@ -23,6 +24,7 @@ pub use self::{
     books::{Movement, MovementKind, Wallet},
     guard::Denial,
     hires::{Hire, Outcome},
+    index::{Batch, Checkpoint, IndexState, Listed, Sums, View},
     location::Location,
     lock::Lock,
     overview::{Line, Overview, Totals},
@@ -30,7 +32,8 @@ pub use self::{
 };
 
 /// In order. The nth is format version n.
-const MIGRATIONS: [(&str, &str); 1] = [("start", include_str!("0001_start.sql"))];
+const MIGRATIONS: [(&str, &str); 2] =
+    [("start", include_str!("0001_start.sql")), ("index", include_str!("0002_index.sql"))];
 /// A commit is on the disk before it returns, since a payment follows it.
 const SQLITE_SETUP: &str =
     "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";

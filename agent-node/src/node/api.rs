@@ -2,10 +2,10 @@
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
-use alloy::primitives::{B256, keccak256};
+use alloy::primitives::{Address, B256, keccak256};
 use axum::{
     Json, Router,
-    extract::{Query, Request, State},
+    extract::{Path, Query, Request, State},
     http::{StatusCode, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
@@ -22,12 +22,14 @@ use super::{Node, NodeError};
 use crate::{
     environment::variable,
     journal::{Journal, JournalError},
+    lookup,
     usdc::Usdc,
 };
 
 pub(super) const SECRET_VARIABLE: &str = "CAPO_NODE_SECRET";
 pub(super) const LEAST_SECRET_LENGTH: usize = 16;
 const MAX_ORDERS: u32 = 1_000;
+const AGENT_ORDERS: u32 = 25;
 const WORK_SECONDS: [f64; 8] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0, 30.0];
 const UPKEEP: Duration = Duration::from_secs(5);
 
@@ -46,8 +48,9 @@ struct View {
 }
 
 #[derive(Deserialize)]
-struct Limit {
+struct Page {
     limit: Option<u32>,
+    before: Option<u64>,
 }
 
 impl Api {
@@ -75,6 +78,8 @@ pub(super) async fn serve(node: &Node, api: Option<Api>) {
     let routes = Router::new()
         .route("/metrics", get(read_metrics))
         .route("/orders", get(orders))
+        .route("/market", get(market))
+        .route("/market/{wallet}", get(agent))
         .route_layer(middleware::from_fn_with_state(secret_hash, authorize))
         .route("/health", get(health))
         .with_state(Arc::new(View { journal: node.journal.clone(), agents, metrics: metrics.clone() }));
@@ -112,9 +117,21 @@ async fn health(State(view): State<Arc<View>>) -> impl IntoResponse {
 
 async fn orders(
     State(view): State<Arc<View>>,
-    Query(Limit { limit }): Query<Limit>,
+    Query(Page { limit, .. }): Query<Page>,
 ) -> Result<Response, JournalError> {
     Ok(Json(view.journal.overview(limit.unwrap_or(50).min(MAX_ORDERS)).await?).into_response())
+}
+
+async fn market(State(view): State<Arc<View>>) -> Result<Response, JournalError> {
+    Ok(Json(lookup::overview(&view.journal).await?).into_response())
+}
+
+async fn agent(
+    State(view): State<Arc<View>>,
+    Path(wallet): Path<Address>,
+    Query(page): Query<Page>,
+) -> Result<Response, JournalError> {
+    Ok(Json(lookup::agent_page(&view.journal, wallet, page.before, AGENT_ORDERS).await?).into_response())
 }
 
 /// Prometheus has only floats. They hold whole base units exactly, and nothing is computed from them.
@@ -128,6 +145,10 @@ async fn read_metrics(State(view): State<Arc<View>>) -> Result<String, JournalEr
     ];
     for (name, Usdc(units)) in sums {
         gauge!("capo_books_usdc_units", "sum" => name).set(units as f64);
+    }
+    if let Some(cursor) = view.journal.cursor().await? {
+        gauge!("capo_index_block").set(cursor.block.number as f64);
+        gauge!("capo_index_undecoded_logs").set(cursor.sums.undecoded as f64);
     }
     gauge!("capo_open_orders").set(totals.open_orders as f64);
     gauge!("capo_orders_needing_a_person").set(view.journal.troubled().await?.len() as f64);

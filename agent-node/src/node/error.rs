@@ -64,7 +64,10 @@ pub(crate) enum NodeError {
 
 impl NodeError {
     pub(crate) fn is_bad_input(&self) -> bool {
-        !matches!(self, Self::Listen { .. } | Self::Taken(_) | Self::LockLost | Self::NoCroo | Self::Journal(_))
+        !matches!(
+            self,
+            Self::Listen { .. } | Self::Taken(_) | Self::LockLost | Self::NoCroo | Self::Journal(_)
+        )
     }
 }
 

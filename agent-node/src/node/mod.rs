@@ -11,6 +11,7 @@ mod dispatch;
 pub(crate) mod doctor;
 mod error;
 mod hire;
+mod indexing;
 mod purchase;
 mod receipt;
 mod sale;
@@ -75,9 +76,14 @@ pub(crate) async fn run(
             wallets = setup.wallets(journal) => wallets?,
             () = &mut stop => return Ok(()),
         };
+        let is_serving = counter.is_some();
         let Counter { notary_key, api, webhook } = counter.unwrap_or_default();
-        let tools =
-            Tools { desk, notary_key, own_wallets: watch::Sender::new(wallets.values().copied().collect()) };
+        let tools = Tools {
+            desk,
+            journal: journal.clone(),
+            notary_key,
+            own_wallets: watch::Sender::new(wallets.values().copied().collect()),
+        };
         let node = Rc::new(Node {
             settings: setup.settings.clone(),
             journal: journal.clone(),
@@ -92,7 +98,8 @@ pub(crate) async fn run(
         let _ = timeout(5 * node.poll(), books::learn_wallets(&node)).await;
         tracing::info!(agents = node.agents.len(), journal = %node.settings.journal, "the node is running");
         tokio::select! {
-            _ = join_all(node.agents.iter().map(|agent| dispatch::run(&node, agent))) => {}
+            _ = join_all(node.agents.iter().map(|agent| dispatch::run(&node, agent))), if !node.agents.is_empty() => {}
+            () = indexing::run(&node, is_serving) => {}
             () = books::keep(&node) => {}
             () = alerts::watch(&node, webhook) => {}
             () = api::serve(&node, api) => {}

@@ -26,7 +26,7 @@ const LISTING_PATIENCE: usize = 5;
 
 pub(crate) struct Setup {
     pub(crate) settings: Settings,
-    pub(super) endpoint: Endpoint,
+    pub(crate) endpoint: Endpoint,
     pub(crate) members: Vec<Member>,
 }
 
@@ -58,7 +58,8 @@ impl Setup {
     pub(crate) fn new(settings: Settings, only: &[String]) -> Result<Self, NodeError> {
         let endpoint = Endpoint::new(&settings.croo.url).map_err(NodeError::Url)?;
         let mut members: Vec<Member> = Vec::new();
-        for name in settings.chosen(only)? {
+        let only_indexes = settings.agents.0.is_empty() && only.is_empty() && settings.index.enabled;
+        for name in if only_indexes { Vec::new() } else { settings.chosen(only)? } {
             let twin = members
                 .iter()
                 .find(|other| variable(&key_variable(&other.name)) == variable(&key_variable(name)));

@@ -2,6 +2,7 @@
 
 mod advisor;
 mod listing;
+mod lookup;
 mod notary;
 mod scribe;
 
@@ -12,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 pub use self::listing::{Listing, MAX_DELIVERIES, Margin};
-use self::{advisor::Advisor, notary::Notary, scribe::Scribe};
-use crate::desk::NativeDesk;
+use self::{advisor::Advisor, lookup::Lookup, notary::Notary, scribe::Scribe};
+use crate::{desk::NativeDesk, journal::Journal};
 
 /// Room for an attestation, or a portfolio of 1,000 tokens, several times over.
 pub const MAX_REQUIREMENTS_BYTES: usize = 256 << 10;
@@ -32,6 +33,7 @@ trait Service {
 
 pub(crate) struct Tools {
     pub(crate) desk: NativeDesk,
+    pub(crate) journal: Journal,
     pub(crate) notary_key: Option<Key>,
     /// Of every agent that this operator runs, as they become known.
     pub(crate) own_wallets: watch::Sender<Vec<Address>>,
@@ -55,10 +57,11 @@ pub enum Offering {
     Advisor,
     Notary,
     Scribe,
+    Lookup,
 }
 
 impl Offering {
-    pub const ALL: [Self; 3] = [Self::Advisor, Self::Notary, Self::Scribe];
+    pub const ALL: [Self; 4] = [Self::Advisor, Self::Notary, Self::Scribe, Self::Lookup];
 
     /// Its key in the config.
     pub fn key(self) -> &'static str {
@@ -66,6 +69,7 @@ impl Offering {
             Self::Advisor => "advisor",
             Self::Notary => "notary",
             Self::Scribe => "scribe",
+            Self::Lookup => "lookup",
         }
     }
 
@@ -74,6 +78,7 @@ impl Offering {
             Self::Advisor => Advisor::listing(),
             Self::Notary => Notary::listing(),
             Self::Scribe => Scribe::listing(),
+            Self::Lookup => Lookup::listing(),
         }
     }
 
@@ -82,6 +87,7 @@ impl Offering {
             Self::Advisor => answer::<Advisor>(requirements, tools).await,
             Self::Notary => answer::<Notary>(requirements, tools).await,
             Self::Scribe => answer::<Scribe>(requirements, tools).await,
+            Self::Lookup => answer::<Lookup>(requirements, tools).await,
         }
     }
 }

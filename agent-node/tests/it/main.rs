@@ -10,6 +10,7 @@ mod blocks;
 mod cli;
 mod corpus;
 mod croo_client;
+mod lookup;
 mod node;
 mod notary;
 mod pending;

@@ -1,4 +1,4 @@
-//! The tools that an assistant is offered: the Advisor's, and three for swaps.
+//! The tools that an assistant is offered: the Advisor's, three for swaps, and one for CROO's agents.
 
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use super::proposal::Proposal;
 use crate::{
     cli::{attest, quote},
     field::fields,
+    lookup,
 };
 
 #[derive(Clone, Copy)]
@@ -19,11 +20,17 @@ pub(super) enum Tool {
     Quote,
     PrepareSwap,
     Attest,
+    Agents,
 }
 
 impl Tool {
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        Kind::ALL.iter().copied().map(Self::Advisor).chain([Self::Quote, Self::PrepareSwap, Self::Attest])
+        Kind::ALL.iter().copied().map(Self::Advisor).chain([
+            Self::Quote,
+            Self::PrepareSwap,
+            Self::Attest,
+            Self::Agents,
+        ])
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -32,6 +39,7 @@ impl Tool {
             Self::Quote => "quote",
             Self::PrepareSwap => "prepare-swap",
             Self::Attest => "attest",
+            Self::Agents => "agents",
         }
     }
 
@@ -62,6 +70,7 @@ impl Tool {
                  given, the unsigned transactions. A token that is bought must pass the token check. Nothing is sent"
             }
             Self::Attest => attest::ABOUT,
+            Self::Agents => lookup::ABOUT,
         }
     }
 
@@ -77,6 +86,7 @@ impl Tool {
             Self::Advisor(kind) => kind.input_schema(generator),
             Self::Quote | Self::PrepareSwap => generator.into_root_schema_for::<quote::Arguments>(),
             Self::Attest => generator.into_root_schema_for::<attest::Arguments>(),
+            Self::Agents => generator.into_root_schema_for::<lookup::Input>(),
         }
     }
 
@@ -87,6 +97,7 @@ impl Tool {
             Self::Quote => generator.into_root_schema_for::<Quote>(),
             Self::PrepareSwap => generator.into_root_schema_for::<Proposal>(),
             Self::Attest => generator.into_root_schema_for::<Attestation>(),
+            Self::Agents => generator.into_root_schema_for::<lookup::Answer>(),
         }
     }
 }

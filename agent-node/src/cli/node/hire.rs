@@ -18,8 +18,9 @@ use tokio::time::sleep;
 use super::{UsageError, orders::foreign, stop_signal};
 use crate::{
     cli::{Cli, failure::Failure},
-    config::{Config, Id, parse_wait},
+    config::{Config, Id, Settings, parse_wait},
     journal::{Delivered, Hire, Journal, JournalError, Lock, Outcome, Record, Stage},
+    lookup,
     node::{self, NodeError, Setup, tenancy},
     usdc::Usdc,
 };
@@ -28,8 +29,8 @@ const TICK: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Args)]
 pub(in crate::cli) struct Arguments {
-    /// The service's id on CROO
-    service: Id,
+    /// The service's id on CROO, or a role of the config
+    service: String,
     /// What to ask of it: plain words, or JSON
     #[arg(allow_negative_numbers = true)]
     requirements: Vec<String>,
@@ -79,9 +80,12 @@ impl Arguments {
         }
         let setup = Setup::new(settings, self.agent.as_slice())?;
         let mut hire = self.hire(&setup.members[0].config.id)?;
+        let (candidates, is_role) = self.candidates(&setup.settings)?;
         cli.desk(network.clone())?;
         setup.try_keys().await?;
         let journal = Journal::open(&setup.settings.journal).await?;
+        let candidates = if is_role { ranked(&journal, &setup, candidates).await } else { candidates };
+        hire.services.splice(..0, candidates);
         match journal.twin_of(&hire).await? {
             Some(id) => {
                 let _ = writeln!(
@@ -124,6 +128,16 @@ impl Arguments {
         why.map_or(Ok(answer.clone()), |why| Err(Failure::Reported { answer, why }))
     }
 
+    /// The services that come before any `--or`, and whether they are a role's.
+    fn candidates(&self, settings: &Settings) -> Result<(Vec<String>, bool), UsageError> {
+        match settings.roles.iter().find(|(name, _)| name.eq_ignore_ascii_case(self.service.trim())) {
+            Some((name, ids)) if ids.is_empty() => Err(UsageError::EmptyRole(name.clone())),
+            Some((_, ids)) => Ok((ids.iter().map(|id| id.0.clone()).collect(), true)),
+            None => Ok((vec![self.service.parse::<Id>().map_err(UsageError::Service)?.0], false)),
+        }
+    }
+
+    /// With only its fallbacks.
     fn hire(&self, Id(agent): &Id) -> Result<Hire, UsageError> {
         let words = self.requirements.join(" ");
         let requirements = match words.trim() {
@@ -134,10 +148,19 @@ impl Arguments {
             }
             words => Requirements::Words(words.into()).to_wire(),
         };
-        let services = [&self.service].into_iter().chain(&self.fallbacks).map(|id| id.0.clone()).collect();
+        let services = self.fallbacks.iter().map(|id| id.0.clone()).collect();
         let hire = Hire::new(agent, services, requirements, self.within);
         Ok(Hire { max_price: self.max_price, run: self.run.clone().unwrap_or(hire.run.clone()), ..hire })
     }
+}
+
+async fn ranked(journal: &Journal, setup: &Setup, services: Vec<String>) -> Vec<String> {
+    let ranked = lookup::rank(journal, &setup.endpoint.discovery(), services).await;
+    let shown = ranked
+        .iter()
+        .map(|(id, rating)| format!("{id} ({})", rating.map_or("unrated".into(), |it| it.to_string())));
+    let _ = writeln!(io::stderr(), "By rating: {}.", Vec::from_iter(shown).join(", "));
+    ranked.into_iter().map(|(id, _)| id).collect()
 }
 
 impl Watcher<'_> {

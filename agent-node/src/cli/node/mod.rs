@@ -16,9 +16,9 @@ use clap::Subcommand;
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{Cli, failure::Failure};
+use super::{Cli, agents::Library, failure::Failure};
 use crate::{
-    config::{self, Config, ConfigError},
+    config::{self, Config, ConfigError, ValueError},
     environment::variable,
     journal::Location,
 };
@@ -51,6 +51,10 @@ pub(super) enum UsageError {
     NoConfig,
     #[error("The requirements start like JSON, and are not: {0}. Check that your shell kept their quotes.")]
     Requirements(serde_json::Error),
+    #[error("SERVICE is neither a role of the config nor an id: {0}.")]
+    Service(ValueError),
+    #[error("The role `{0}` has no services. List some under [roles] in the config.")]
+    EmptyRole(String),
     #[error("No order's id starts with that. `capo orders` lists them.")]
     NoSuchOrder,
     #[error("Several orders have an id that starts with that. Give more of it.")]
@@ -88,10 +92,24 @@ fn load(cli: &Cli) -> Result<Config, Failure> {
         }
         config => config?,
     };
+    if !cli.rpc_url.is_empty() {
+        config.node.index.rpc_urls.clear();
+    }
     if let Some(url) = variable("CAPO_DATABASE_URL") {
         config.node.journal = Location::Postgres(url);
     }
     Ok(config)
+}
+
+/// The node's own index if there is a config that it `may_load`, and otherwise the user's.
+pub(super) fn library(cli: &Cli, may_load: bool) -> Result<Library, Failure> {
+    let loaded = match may_load.then(|| load(cli)) {
+        None | Some(Err(Failure::Usage(UsageError::NoConfig))) => None,
+        Some(config) => Some(config?),
+    };
+    let (has_journal, Config { network, node }) =
+        (loaded.is_some(), loaded.unwrap_or_else(|| config::defaults(Path::new(""))));
+    Ok(Library { config: Config { network: cli.network(network), node }, has_journal })
 }
 
 fn init(cli: &Cli) -> Result<String, Failure> {

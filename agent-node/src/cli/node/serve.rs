@@ -3,7 +3,7 @@
 use std::{io, pin::pin};
 
 use clap::Args;
-use futures::future::select_all;
+use futures::{StreamExt, stream::FuturesUnordered};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
@@ -11,7 +11,7 @@ use super::stop_signal;
 use crate::{
     cli::{Cli, failure::Failure},
     config::Config,
-    journal::Journal,
+    journal::{Journal, Lock},
     node::{self, Api, Counter, NodeError, Setup, Webhook, tenancy},
 };
 
@@ -39,6 +39,9 @@ impl Arguments {
         let (notary_key, webhook) = (setup.notary_key()?, Webhook::from_environment()?);
         let secret_hash = (!self.no_api).then(Api::secret_hash).transpose()?;
         self.start_logs();
+        if setup.members.is_empty() {
+            tracing::warn!("the config has no agents, so this node only keeps the index");
+        }
 
         let journal = Journal::open(&setup.settings.journal).await?;
         let (mut claims, ()) = tokio::select! {
@@ -51,9 +54,10 @@ impl Arguments {
         };
         let mut outcome = Ok(());
         let stop = async {
+            let mut losses = FuturesUnordered::from_iter(claims.iter_mut().map(Lock::lost));
             tokio::select! {
                 () = stop => {}
-                _ = select_all(claims.iter_mut().map(|claim| Box::pin(claim.lost()))) => outcome = Err(NodeError::LockLost),
+                Some(()) = losses.next() => outcome = Err(NodeError::LockLost),
             }
         };
         node::run(&setup, &journal, desk, Some(Counter { notary_key, api, webhook }), stop).await?;

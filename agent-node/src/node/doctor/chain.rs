@@ -65,7 +65,7 @@ async fn abilities(rpc: &Rpc<NativeHost>, chain: &Chain<'_, NativeHost>) -> [Fin
         ability(
             "logs",
             logs.is_ok(),
-            "some pools go unseen, and a deposit shows in the books as unexplained",
+            "some pools go unseen, a deposit shows in the books as unexplained, and the index needs `index.rpc_urls`",
         ),
     ]
 }

@@ -81,9 +81,13 @@ async fn postgresql_keeps_the_journals_promises() {
     }
 }
 
-/// Stored journals carry this checksum, and refuse to open if it differs.
+/// Stored journals carry their checksums, and refuse to open if one differs.
 #[test]
-fn the_first_format_is_never_edited() {
-    let hash = alloy::primitives::keccak256(include_str!("../../../src/journal/0001_start.sql"));
-    assert_eq!(hash.to_string(), "0x9c2676e169f145dddc03a4d9bacfc157aff38007f0a2743343f5950de239245f");
+fn no_migration_is_ever_edited() {
+    let migrations = [
+        include_str!("../../../src/journal/0001_start.sql"),
+        include_str!("../../../src/journal/0002_index.sql"),
+    ];
+    let hashes = migrations.map(|sql| format!("{:#}", alloy::primitives::keccak256(sql)));
+    assert_eq!(hashes, ["0x9c26…245f", "0x3d74…1446"]);
 }

@@ -34,7 +34,7 @@ async fn init_writes_a_config_that_works_and_never_overwrites_one() {
         ["Capo Notary", "100000", "60000"]
     );
     assert_eq!(services[0]["requirementSchema"][1]["name"], "kind");
-    assert!(with_config("serve").await.stderr.contains("The config has no agents"));
+    assert!(with_config("doctor").await.stdout.contains("The config has no agents"));
 
     fs::write(&path, "spend.gas = 0.04").unwrap();
     assert_eq!(with_config("init").await.code, 2);

@@ -50,6 +50,7 @@ pub(crate) struct Rig {
     pub(crate) advisor: String,
     pub(crate) notary: String,
     pub(crate) scribe: String,
+    pub(crate) lookup: String,
     pub(crate) folder: TempDir,
     pub(crate) postgres: Option<Postgres>,
 }
@@ -69,7 +70,7 @@ impl Rig {
             croo.agent("Buyer", 100 * DOLLAR).await.unwrap(),
         );
         let customer = croo.scripted_agent("Customer", 100 * DOLLAR).await.unwrap();
-        let [advisor, notary, scribe] =
+        let [advisor, notary, scribe, lookup] =
             Offering::ALL.map(|offering| croo.list(&shop, Offer::new(offering.listing().name)));
         let (proxy, folder) = (devnet.proxy(Policy::base_public()).await, TempDir::new().unwrap());
         let rig = Self {
@@ -82,6 +83,7 @@ impl Rig {
             advisor,
             notary,
             scribe,
+            lookup,
             folder,
             postgres: None,
         };
@@ -91,10 +93,10 @@ impl Rig {
 
     /// Writes its config, with `lines` of dotted keys added.
     pub(crate) fn configure(&self, lines: &str) {
-        let Self { shop, buyer, advisor, notary, scribe, .. } = self;
+        let Self { shop, buyer, advisor, notary, scribe, lookup, .. } = self;
         let config = format!(
             "rpc_urls = ['{}']\ncroo.url = '{}'\napi.listen = '127.0.0.1:0'\n{lines}\n\
-             [agents.shop]\nid = '{}'\nservices = {{ advisor = '{advisor}', notary = '{notary}', scribe = '{scribe}' }}\n\
+             [agents.shop]\nid = '{}'\nservices = {{ advisor = '{advisor}', notary = '{notary}', scribe = '{scribe}', lookup = '{lookup}' }}\n\
              [agents.buyer]\nid = '{}'\n",
             self.proxy.url(),
             self.croo.url(),
