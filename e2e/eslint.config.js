@@ -5,6 +5,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
+  { ignores: ["e2e/ponder/ponder-env.d.ts"] },
   js.configs.recommended,
   {
     files: ["e2e/**/*.ts"],
@@ -12,7 +13,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
   },
   {
-    files: ["e2e/croo/*.js"],
+    files: ["e2e/croo/*.js", "e2e/ponder/**/*.js"],
     languageOptions: { globals: globals.node },
   },
   {

@@ -12,6 +12,7 @@ use capo_core::{
 use leptos_router::params::ParamsMap;
 
 pub(crate) const PORTFOLIO: &str = "/portfolio";
+pub(crate) const EXPLORER: &str = "/explorer";
 pub(crate) const ASK: &str = "/ask";
 pub(crate) const QUESTION: &str = "q";
 

@@ -25,8 +25,8 @@ use crate::{
     connection::Connection,
     on_demand::on_demand,
     pages::{
-        ApprovalsPage, AskPage, HomePage, NotFoundPage, PortfolioPage, SwapPage, TokenPage, TxPage,
-        VerifyPage, YieldPage,
+        ApprovalsPage, AskPage, ExplorerPage, HomePage, NotFoundPage, PortfolioPage, SwapPage, TokenPage,
+        TxPage, VerifyPage, YieldPage,
     },
     shell::Shell,
     ui::Asking,
@@ -45,6 +45,7 @@ fn App() -> impl IntoView {
     provide_context(Connection::open());
     provide_context(Asking::restore());
     let portfolio = on_demand!(portfolio, PortfolioPage());
+    let explorer = on_demand!(explorer, ExplorerPage());
     view! {
         <Router>
             <Shell>
@@ -53,6 +54,7 @@ fn App() -> impl IntoView {
                     <Route path=path!("/token/:address") view=TokenPage />
                     <Route path=path!("/ask") view=on_demand!(ask, AskPage()) />
                     <Route path=path!("/approvals") view=on_demand!(approvals, ApprovalsPage()) />
+                    <Route path=path!("/explorer/:address?") view=explorer />
                     <Route path=path!("/portfolio") view=portfolio />
                     <Route path=path!("/portfolio/:address") view=portfolio />
                     <Route path=path!("/tx/:hash") view=on_demand!(tx, TxPage()) />

@@ -31,6 +31,8 @@ export const appUrl = setting("CAPO_URL");
 export const chromiumPath = setting("CAPO_CHROMIUM");
 /** The `capo` binary. */
 export const cliPath = () => setting("CAPO_CLI");
+/** The config of the node that the Worker reads. */
+export const nodeConfig = () => setting("CAPO_NODE_CONFIG");
 export const devnet = JSON.parse(setting("CAPO_DEVNET")) as Devnet;
 
 /** The address of one of the devnet's tokens, such as `tax5`. */

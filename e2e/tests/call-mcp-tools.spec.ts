@@ -8,7 +8,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test as base } from "@playwright/test";
 
 import { anvil, balanceOf, newAccount } from "../support/chain";
-import { appUrl, cliPath, devnet, token } from "../support/stack";
+import { appUrl, cliPath, devnet, nodeConfig, token } from "../support/stack";
 
 interface Proposal {
   link: string | null;
@@ -17,7 +17,7 @@ interface Proposal {
   quote: { amountOut: string };
 }
 
-const ARGUMENTS = ["mcp", "--rpc-url", devnet.rpcUrl, "--rpc-url", devnet.logsUrl, "--app-url", appUrl];
+const ARGUMENTS = ["mcp", "--config", nodeConfig(), "--app-url", appUrl];
 const hex = (value: string | number) => `0x${BigInt(value).toString(16)}`;
 
 const test = base.extend<{ client: Client }>({
@@ -76,6 +76,7 @@ test("every tool is read-only, and answers as its schema says", async ({ client 
     advice: [{ token: token("honest"), wallet: trader, entry: "0.01" }, { action: "hold" }],
     quote: [{ amount: "2", from: "eth", to: "usdc" }, { amountIn: "2000000000000000000" }],
     "prepare-swap": [{ amount: "100", from: token("honest"), to: "eth", trader }, { offer: { steps: [{ kind: "approve" }, { kind: "swap" }] } }],
+    agents: [{ sort: "buyers", limit: "1" }, { kind: "ranking", providers: [{ name: "Mirror Left 0" }] }],
     attest: [{ transaction: hash }, { fills: [{ amountOut: proposal.quote.amountOut }] }],
   };
   const { tools } = await client.listTools();
@@ -86,6 +87,12 @@ test("every tool is read-only, and answers as its schema says", async ({ client 
     expect(output, name).toMatchObject(expected);
     expect([annotations?.readOnlyHint, outputSchema?.type, unsafeNumbers(output)], name).toEqual([true, "object", []]);
   }
+});
+
+test("an agent's record and graph fit the schema too", async ({ client }) => {
+  expect(await call(client, "agents", { agent: "Mirror Left 0", limit: "1" })).toMatchObject({ kind: "record", orders: [{ providerName: "Mirror Left 0" }] });
+  expect(await call(client, "agents", { agent: "Mirror Left 0", kind: "graph" })).toMatchObject({ kind: "graph", providers: [] });
+  expect(await refusal(client, "agents", { sort: "fame" })).toMatch(/^`sort`: Give rating/);
 });
 
 test("a prepared swap links to the filled-in form, and passes the token check first", async ({ client, page }) => {

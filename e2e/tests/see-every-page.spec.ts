@@ -7,6 +7,7 @@ import type { TestWallet } from "../support/wallet";
 import { expect, test } from "./fixtures";
 import { Approvals } from "./pages/approvals";
 import { Ask } from "./pages/ask";
+import { Explorer } from "./pages/explorer";
 import { History } from "./pages/history";
 import type { Network } from "./pages/network";
 import { Portfolio } from "./pages/portfolio";
@@ -157,6 +158,13 @@ const STATES: Record<string, Visit> = {
     await swap.submit();
     await swap.finish();
     await expect(page.getByRole("region", { name: "Check of this swap" })).toContainText("Pass");
+  },
+  "the explorer": ({ page }) => new Explorer(page).open(),
+  "an agent's page": async ({ page }) => {
+    const explorer = new Explorer(page);
+    await explorer.open();
+    await explorer.rows.first().getByRole("link").click();
+    await explorer.orders.first().locator("summary").click();
   },
   "a missing page": async ({ page, shell }) => {
     await page.goto("/missing");

@@ -1,7 +1,8 @@
-//! Serves the app's files and its configuration. The app reads the chain itself.
+//! Serves the app's files, its configuration, and the node's index of CROO. The app reads the chain itself.
 
 mod config;
 mod headers;
+mod market;
 mod route;
 
 use serde_json::json;
@@ -26,6 +27,7 @@ async fn respond(request: Request, env: &Env) -> Result<Response> {
     }
     match Route::of(&request.path()) {
         Route::Config => Response::from_json(&config::load(env).map_err(|cause| cause.to_string())?),
+        Route::Market(wallet) => market::respond(request.url()?, wallet, env).await,
         Route::UnknownApi => error(404, "There is no such API route."),
         Route::File => asset(&request, &request.path(), env).await,
         Route::Page => asset(&request, "/", env).await,

@@ -7,9 +7,10 @@ use crate::{
     build::{self, Profile, WASM_PACKAGES},
     error::Result,
     files::{root, target},
+    node::{self, Node},
     process::CommandRun,
     progress,
-    servers::{Devnet, Worker},
+    servers::{Devnet, Worker, free_port},
     tools::{self, NpmPackage, WASM_TARGET, cargo},
 };
 
@@ -65,18 +66,29 @@ pub(crate) fn e2e(profile: Profile, playwright_args: &[String]) -> Result {
 }
 
 fn browser_tests(chromium: &Path, playwright_args: &[String]) -> Result {
-    playwright(chromium, &Devnet::start(0)?, playwright_args, &[("CAPO_CLI", &target("debug/capo"))])
+    // The market's history is made up, and apart from the chain that the other tests change.
+    let devnet = Devnet::start_with(0, &["--croo", "--archive=2000"])?;
+    let node = node::start(&devnet, "e2e-node", free_port(0)?)?;
+    let (cli, config) = (target("debug/capo"), node.folder.join("capo.toml"));
+    playwright(
+        chromium,
+        &devnet,
+        Some(&node),
+        playwright_args,
+        &[("CAPO_CLI", &cli), ("CAPO_NODE_CONFIG", &config)],
+    )
 }
 
 /// Runs Playwright against the built Worker and `devnet`.
 pub(crate) fn playwright(
     chromium: &Path,
     devnet: &Devnet,
+    node: Option<&Node>,
     playwright_args: &[String],
     env: &[(&str, &Path)],
 ) -> Result {
     let package = NpmPackage::install("e2e")?;
-    let worker = Worker::start(0, Some(devnet))?;
+    let worker = Worker::start(0, Some(devnet), node)?;
     progress::step("Browser tests");
     package
         .program("playwright")

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use crate::{
     error::{Error, IoContext, Result},
     files::{root, target},
+    node::Node,
     process::{CommandRun, Process},
     progress, tools,
 };
@@ -74,7 +75,7 @@ pub(crate) struct Worker {
 
 impl Worker {
     /// Serves the built site for `devnet`, or for Base without one.
-    pub(crate) fn start(port: u16, devnet: Option<&Devnet>) -> Result<Self> {
+    pub(crate) fn start(port: u16, devnet: Option<&Devnet>, node: Option<&Node>) -> Result<Self> {
         progress::step("Starting the Worker");
         // Checked again after the build, or another server there could pass for this one.
         let port = free_port(port)?;
@@ -83,6 +84,7 @@ impl Worker {
             .args(["--show-interactive-dev-session=false", "--log-level=warn", "--persist-to"])
             .arg(target(format!("wrangler/state-{port}")))
             .args(devnet.into_iter().flat_map(Devnet::worker_vars))
+            .args(node.into_iter().flat_map(Node::worker_vars))
             .start()?;
         process.wait_until(WORKER_PATIENCE, || serves_config(port).unwrap_or(false).then_some(()))?;
         Ok(Self { process, url: format!("http://127.0.0.1:{port}") })

@@ -24,13 +24,20 @@ const SWAP_BUDGET: u64 = 400_000;
 const BROTLI_TOTAL: &str = "console.log(String(process.argv.slice(1)
     .reduce((total, file) => total + zlib.brotliCompressSync(fs.readFileSync(file)).length, 0)))";
 
-/// Everything in the site counts towards the first load, but for the simulator's bundle and the chunks. A part is
+/// Everything in the site counts towards the first load, but for the simulator's bundle and the parts' files. A part is
 /// charged for every chunk that it needs, shared or not.
 pub(crate) fn measure() -> Result<Vec<Figure>> {
-    let parts = build::site_and_worker(Profile::Release)?.0;
-    let paths = |chunks: &BTreeSet<String>| {
-        chunks.iter().map(|chunk| target("site/pkg").join(chunk)).collect::<Vec<_>>()
+    let mut parts = build::site_and_worker(Profile::Release)?.0;
+    for (name, files) in &mut parts {
+        // A part may link to a stylesheet of its own.
+        files.extend(
+            Some(format!("../styles/parts/{name}.css")).filter(|it| target("site/pkg").join(it).exists()),
+        );
+    }
+    let path = |file: &String| {
+        file.strip_prefix("../").map_or(target("site/pkg").join(file), |it| target("site").join(it))
     };
+    let paths = |files: &BTreeSet<String>| files.iter().map(path).collect::<Vec<_>>();
     let on_demand: Vec<_> = parts.values().flat_map(paths).collect();
     let (simulator, first_load): (Vec<_>, Vec<_>) = files::walk(&target("site"), &[])?
         .into_iter()

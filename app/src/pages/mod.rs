@@ -2,6 +2,7 @@
 
 mod approvals;
 mod ask;
+mod explorer;
 mod home;
 mod lending;
 mod not_found;
@@ -13,6 +14,7 @@ mod verify;
 
 pub(crate) use approvals::ApprovalsPage;
 pub(crate) use ask::AskPage;
+pub(crate) use explorer::ExplorerPage;
 pub(crate) use home::HomePage;
 pub(crate) use lending::YieldPage;
 pub(crate) use not_found::NotFoundPage;

@@ -42,6 +42,7 @@ pub(crate) fn Shell(children: Children) -> impl IntoView {
                     <a href=links::SWAP aria-current=move || (path.get() == links::SWAP).then_some("page")>"Swap"</a>
                     <a href=links::PORTFOLIO aria-current=move || path.read().starts_with(links::PORTFOLIO).then_some("page")>"Portfolio"</a>
                     <a href=links::YIELD aria-current=move || (path.get() == links::YIELD).then_some("page")>"Yield"</a>
+                    <a href=links::EXPLORER aria-current=move || path.read().starts_with(links::EXPLORER).then_some("page")>"Agents"</a>
                 </nav>
                 <Show when=move || !matches!(path.read().as_str(), "/" | links::ASK)><TokenSearch /></Show>
                 <div class="masthead-tools">

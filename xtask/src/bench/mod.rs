@@ -2,6 +2,7 @@
 
 mod advisor;
 mod history;
+mod index;
 mod node;
 mod portfolio;
 mod quote;
@@ -54,6 +55,8 @@ pub(crate) enum Bench {
     Node,
     /// 1,000 orders through CROO's misbehaviours and 100 kills of the node
     Faults,
+    /// The backfill of CROO's events beside Ponder, and its time, memory and queries at a million events
+    Index,
 }
 
 impl Bench {
@@ -69,6 +72,7 @@ impl Bench {
             Self::History => history::measure(),
             Self::Node => node::measure(),
             Self::Faults => node::faults(),
+            Self::Index => index::measure(),
         }
     }
 }
@@ -135,6 +139,7 @@ fn browser_figures(name: &str, switches: &[&str]) -> Result<Value> {
     playwright(
         &chromium,
         &devnet,
+        None,
         &["--config=bench".into(), format!("{name}.spec")],
         &[("CAPO_FIGURES", &path)],
     )?;
