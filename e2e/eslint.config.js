@@ -9,9 +9,12 @@ export default defineConfig(
   js.configs.recommended,
   {
     files: ["e2e/**/*.ts"],
+    ignores: ["e2e/ponder/**"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
   },
+  // Its packages are installed only for its benchmark, so it is linted without their types.
+  { files: ["e2e/ponder/**/*.ts"], extends: [typescript.configs.recommended] },
   {
     files: ["e2e/croo/*.js", "e2e/ponder/**/*.js"],
     languageOptions: { globals: globals.node },

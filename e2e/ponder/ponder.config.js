@@ -6,7 +6,8 @@ const range = { chain: "archive", startBlock: Number(START_BLOCK) };
 
 export default createConfig({
   database: { kind: "pglite", directory: DATABASE_FOLDER },
-  chains: { archive: { id: 31337, rpc: RPC_URL } },
+  // Ponder starts each URL at 20 requests a second. Naming ours many times keeps that throttle out of its time.
+  chains: { archive: { id: 31337, rpc: Array(200).fill(RPC_URL) } },
   contracts: {
     Core: {
       ...range,

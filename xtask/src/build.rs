@@ -1,11 +1,12 @@
 //! Builds the site (`target/site`), the Worker (`target/worker`), the contracts and the devnet.
 
-use std::{env, fs, path::PathBuf, thread};
+use std::{env, path::PathBuf, thread};
 
 use crate::{
     bundle::Bundler,
-    error::{IoContext, Result},
+    error::Result,
     files::{self, root, target},
+    page,
     parts::Parts,
     process::CommandRun,
     progress,
@@ -78,18 +79,10 @@ pub(crate) fn site_and_worker(profile: Profile) -> Result<Parts> {
     });
     let (app, public) = (app?, root().join("public"));
     let parts = bundler.parts()?;
-    let index = index_page(&parts)?;
-    files::mirror(&[(public, ""), (index, ""), (app, "pkg"), (simulator?, "pkg")], &target("site"))?;
-    files::mirror(&[(worker?, "")], &target("worker"))?;
+    let (index, joined) = page::write(&parts)?;
+    files::mirror(&[(public, ""), (index, ""), (app, "pkg"), (simulator?, "pkg")], &joined, &target("site"))?;
+    files::mirror(&[(worker?, "")], &[], &target("worker"))?;
     Ok(parts)
-}
-
-/// Writes the `index.html` that links to this build's chunks, and gives its folder.
-fn index_page(parts: &Parts) -> Result<PathBuf> {
-    let (source, folder) = (root().join("public/index.html"), target("bundles/index"));
-    let page = parts.link_from(&fs::read_to_string(&source).on("read", &source)?);
-    files::write(&folder.join("index.html"), page.as_bytes())?;
-    Ok(folder)
 }
 
 /// Cargo configuration for a small wasm, with none of this machine's folders in its panic messages.

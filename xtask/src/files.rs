@@ -83,10 +83,10 @@ pub(crate) fn clear(folder: &Path) -> Result {
 /// files with one path, the later wins.
 ///
 /// Files that are already right are left alone, so that a running server does not reload.
-pub(crate) fn mirror(sources: &[(PathBuf, &str)], destination: &Path) -> Result {
+pub(crate) fn mirror(sources: &[(PathBuf, &str)], left_out: &[PathBuf], destination: &Path) -> Result {
     let mut wanted = BTreeMap::new();
     for (folder, prefix) in sources {
-        for file in walk(folder, &[])? {
+        for file in walk(folder, &[])?.into_iter().filter(|file| !left_out.contains(file)) {
             let relative = file.strip_prefix(folder).unwrap_or(&file);
             wanted.insert(destination.join(prefix).join(relative), fs::read(&file).on("read", &file)?);
         }
@@ -158,7 +158,7 @@ mod tests {
             write(&folder.join(path), contents.as_bytes()).unwrap();
         }
 
-        mirror(&[(folder.join("public"), ""), (folder.join("bundle"), "pkg")], &site).unwrap();
+        mirror(&[(folder.join("public"), ""), (folder.join("bundle"), "pkg")], &[], &site).unwrap();
 
         assert_eq!(walk(&site, &[]).unwrap(), [site.join("index.html"), site.join("pkg/app.js")]);
         assert_eq!(fs::read_to_string(site.join("index.html")).unwrap(), "new");

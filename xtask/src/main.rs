@@ -8,6 +8,7 @@ mod error;
 mod files;
 mod node;
 mod pack;
+mod page;
 mod parts;
 mod process;
 mod progress;

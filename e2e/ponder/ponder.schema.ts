@@ -4,7 +4,7 @@ import { index, onchainTable } from "ponder";
 export const orders = onchainTable(
   "chain_orders",
   (t) => {
-    const step = (name) => ({ [`${name}_block`]: t.integer(), [`${name}_at`]: t.integer(), [`${name}_tx`]: t.text() });
+    const step = (name: string) => ({ [`${name}_block`]: t.integer(), [`${name}_at`]: t.integer(), [`${name}_tx`]: t.text() });
     return {
       id: t.integer().primaryKey(),
       last_block: t.integer().notNull(),
