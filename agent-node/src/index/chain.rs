@@ -10,17 +10,19 @@ use crate::journal::{Batch, Checkpoint, IndexState, Sums};
 const LAG: u64 = 120;
 
 impl Indexer {
+    /// False if the endpoint's head is old, as it is when it has stopped following the chain.
     pub(super) async fn read_from(
         &self,
         source: &Source,
         progress: &dyn Fn(Progress),
-    ) -> Result<(), IndexError> {
+    ) -> Result<bool, IndexError> {
         let (chain_id, head) = source.endpoint.head().await?;
         self.open(chain_id, head.number).await?;
         self.journal.note_head(head.number).await?;
         self.undo_reorg(source, &head).await?;
         self.confirm(source, &head).await?;
-        self.extend(source, &head, progress).await
+        let is_live = self.archive.now().as_secs() <= head.timestamp.saturating_add(LAG);
+        self.extend(source, &head, progress).await.map(|()| is_live)
     }
 
     async fn open(&self, chain_id: u64, head: u64) -> Result<(), IndexError> {

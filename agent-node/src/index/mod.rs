@@ -89,14 +89,10 @@ impl Indexer {
     /// Brings the index up to the chain's head, unless another process is keeping it there.
     pub async fn update(&self, progress: &dyn Fn(Progress)) -> Result<(), IndexError> {
         let Some(_lock) = self.journal.try_lock(LOCK).await? else { return Ok(()) };
-        let (reading, naming) = (self.catch_up(progress), self.read_names());
-        let mut naming = std::pin::pin!(futures::future::maybe_done(naming));
-        let read = tokio::select! {
-            read = reading => read,
-            never = async { (&mut naming).await; std::future::pending().await } => never,
-        };
+        let read = self.catch_up(progress).await;
         if read.is_ok() {
-            let _ = timeout(NAMING_PATIENCE, naming).await;
+            // Names are a nicety, and the figures are whole without them.
+            let _ = timeout(NAMING_PATIENCE, self.read_names()).await;
         }
         Publisher::default().refresh(self).await?;
         read
@@ -156,19 +152,23 @@ impl Indexer {
 
     /// From the first endpoint that will serve it.
     async fn catch_up(&self, progress: &dyn Fn(Progress)) -> Result<(), IndexError> {
-        let mut outcome: Result<(), IndexError> = Ok(());
+        let mut outcome: Option<Result<(), IndexError>> = None;
         for index in (0..self.sources.len()).cycle().skip(self.preferred.get()).take(self.sources.len()) {
-            match self.read_from(&self.sources[index], progress).await {
-                Ok(()) => {
-                    self.preferred.set(index);
-                    outcome = Ok(());
-                    break;
+            match (self.read_from(&self.sources[index], progress).await, &outcome) {
+                (Ok(is_live), _) => {
+                    outcome = Some(Ok(()));
+                    if is_live {
+                        self.preferred.set(index);
+                        break;
+                    }
                 }
+                (Err(error), None) => outcome = Some(Err(error)),
                 // That one endpoint never serves logs says less than why another failed.
-                Err(error) if outcome.is_ok() || !error.is_lasting() => outcome = Err(error),
-                Err(_) => {}
+                (Err(error), Some(Err(_))) if !error.is_lasting() => outcome = Some(Err(error)),
+                (Err(_), _) => {}
             }
         }
+        let outcome = outcome.unwrap_or(Ok(()));
         self.journal.note_problem(outcome.as_ref().err().map(IndexError::public)).await?;
         outcome
     }

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use capo_core::{reputation::Named, text::printable};
-use croo::wire::{Agent, Refusal, Search};
-use futures::{StreamExt, TryStreamExt, stream};
+use croo::wire::{Agent, Search};
+use futures::{StreamExt, future::ready, stream};
 use jiff::Timestamp;
 
 use super::{IndexError, Indexer};
@@ -38,8 +38,7 @@ impl Indexer {
             }
             let pages = stream::iter(agents.iter().filter(|agent| is_due(agent)))
                 .map(|agent| self.listed(&agent.agent_id, now));
-            let listed: Vec<Option<Listed>> = pages.buffer_unordered(REQUESTS).try_collect().await?;
-            let listed = Vec::from_iter(listed.into_iter().flatten());
+            let listed: Vec<Listed> = pages.buffer_unordered(REQUESTS).filter_map(ready).collect().await;
             if !listed.is_empty() {
                 self.journal.save_names(&listed).await?;
                 self.has_new_names.set(true);
@@ -48,15 +47,13 @@ impl Indexer {
         Ok(())
     }
 
-    async fn listed(&self, agent_id: &str, read_at: i64) -> Result<Option<Listed>, croo::Error> {
-        let agent = match self.discovery.agent(agent_id).await {
-            Err(error) if error.is(Refusal::is_not_found) => return Ok(None),
-            agent => agent?,
-        };
+    /// An agent whose page fails is left for the next reading, and holds up no other.
+    async fn listed(&self, agent_id: &str, read_at: i64) -> Option<Listed> {
+        let agent = self.discovery.agent(agent_id).await.ok()?;
         let services =
             agent.services.iter().take(MAX_SERVICES).map(|it| (name(&it.service_id), name(&it.name)));
         let named = Named { agent_id: name(agent_id), name: name(&agent.name), services: services.collect() };
-        Ok(agent.wallet_address.map(|wallet| Listed { wallet, named, read_at }))
+        agent.wallet_address.map(|wallet| Listed { wallet, named, read_at })
     }
 }
 

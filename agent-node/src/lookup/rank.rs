@@ -20,10 +20,13 @@ pub async fn rank(
     ranked
 }
 
-/// The service's own if it has one, and else its provider's.
+/// A service with no refund stands at least as well as its provider, or its first success would demote it.
 async fn rating(journal: &Journal, discovery: &Discovery, service: &str) -> Option<u8> {
     let agent_id = discovery.service(service).await.ok()?.agent_id;
     let wallet = discovery.agent(&agent_id).await.ok()?.wallet_address?;
     let Dossier { figures, services, .. } = journal.view(View::Dossier(wallet)).await.ok()??;
-    services.iter().find(|it| it.id == service).and_then(|it| it.figures.rating).or(figures.rating)
+    match services.into_iter().find(|it| it.id == service).map(|it| it.figures) {
+        Some(own) if own.refunded > 0 => own.rating,
+        own => own.and_then(|own| own.rating).max(figures.rating),
+    }
 }

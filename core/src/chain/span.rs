@@ -18,6 +18,8 @@ use crate::network::Network;
 
 const BLOCK: &str = "eth_getBlockByNumber";
 const LOGS: &str = "eth_getLogs";
+/// The narrowest that an endpoint is known to allow without saying so. A refusal below it has another cause.
+const LEAST_UNNAMED_LIMIT: u64 = 50;
 
 pub struct LogEndpoint<H> {
     url: String,
@@ -111,8 +113,12 @@ impl<H: Host> LogEndpoint<H> {
         let responses = serde_json::from_slice(&reply.body)
             .or_else(|_| serde_json::from_slice(&reply.body).map(|only: Response<'_>| vec![only]))
             .unwrap_or_default();
-        let mut logs: Vec<DatedLog> = result(&responses, 1, LOGS, reply.status).map_err(failed)?;
-        let header: Header = result(&responses, 0, BLOCK, reply.status).map_err(failed)?;
+        // What a node says of logs in blocks that it lacks is no lesson about its limits.
+        let (header, mut logs): (Header, Vec<DatedLog>) = match result(&responses, 0, BLOCK, reply.status) {
+            Err(refusal) if refusal == Refusal::behind() => Err(refusal),
+            header => result(&responses, 1, LOGS, reply.status).and_then(|logs| Ok((header?, logs))),
+        }
+        .map_err(failed)?;
 
         logs.retain(|log| {
             !log.removed && contracts.contains(&log.address) && (from..=to).contains(&log.block_number)
@@ -175,10 +181,8 @@ impl SpanError {
                 let words = cause.to_ascii_lowercase();
                 let is_of_blocks =
                     words.contains("range") && !["result", "size"].iter().any(|word| words.contains(word));
-                Self::Narrow {
-                    limit: is_of_blocks.then(|| named_range(&words, width).unwrap_or(width / 2)),
-                    cause,
-                }
+                let guess = Some(width / 2).filter(|_| width > LEAST_UNNAMED_LIMIT);
+                Self::Narrow { limit: named_range(&words, width).or(guess).filter(|_| is_of_blocks), cause }
             }
             Refusal::Declined(cause) => Self::Closed(cause),
             _ if width > 1 => Self::Narrow { limit: None, cause: "the request is too large".into() },

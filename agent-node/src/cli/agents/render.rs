@@ -14,6 +14,7 @@ use crate::{
 
 pub(in crate::cli) fn render(answer: &Answer) -> String {
     let mut paragraphs = match answer {
+        answer if answer.freshness().block.is_none() => Vec::new(),
         Answer::Ranking { totals, providers, .. } => ranking(totals, providers),
         Answer::Record(page) => record(page),
         Answer::Graph { wallet, name, buyers, buyer_count, providers, provider_count, .. } => vec![

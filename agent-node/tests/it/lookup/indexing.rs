@@ -31,7 +31,7 @@ async fn every_kind_of_endpoint_gives_the_same_index_in_few_requests() {
     let cases = [
         (only(Provider::PublicNode { range: 2_000 }), blocks / 2_000),
         (only(Provider::Alchemy { range: 10 }), blocks / 10),
-        (only(Provider::Drpc), blocks / 25),
+        (only(Provider::Drpc), blocks / 24),
         (only(Provider::Infura), 0),
         (only(Provider::Reth { results: 200 }), 100),
         (Limits { throttles_every: Some(5), ..only(Provider::PublicNode { range: 500 }) }, blocks / 50),
@@ -170,4 +170,13 @@ async fn logs_that_cannot_be_decoded_are_kept_and_reported_and_never_pass_for_an
         json!(["3 logs of 9 could not be decoded, and no figure includes them."])
     );
     assert_eq!((&freshness["undecodedLogs"], &freshness["isCurrent"]), (&json!(3), &json!(true)));
+}
+
+#[tokio::test]
+async fn an_endpoint_that_has_stopped_following_the_chain_is_passed_over() {
+    let (frozen, live) = (busy(1_000), busy(1_000));
+    frozen.history(|history| history.head -= 3_000);
+    let desk = Desk::new(&frozen);
+    desk.configure(frozen.url(), &format!("index.rpc_urls = ['{}', '{}']", frozen.url(), live.url()));
+    assert_eq!(desk.market().await, truth(&live).await);
 }

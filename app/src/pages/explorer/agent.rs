@@ -74,13 +74,13 @@ fn record(Dossier { figures, services, service_count, hires, spent, .. }: Dossie
         tile("Delivers in", figures.describe_delivery()),
     ];
     let counts = format!(
-        "It cleared {} and refunded {}. Another {} are open and {} were never paid, which count neither way. It paid for {}, and spent {}.",
-        count(figures.cleared, "order"),
+        "Orders: {} cleared and {} refunded, with {} open and {} never paid, which count neither way. It spent {} on {} of its own.",
+        figures.cleared,
         figures.refunded,
         figures.open,
         figures.unpaid,
-        count(hires, "hire"),
         dollars(spent),
+        count(hires, "hire"),
     );
     let unrated = [
         (figures.own_orders, "with itself"),
@@ -132,7 +132,7 @@ fn around(dossier: &Dossier) -> Graph {
     graph
 }
 
-/// The newest follow the feed. Asking for older ones fixes the list, so that none is skipped or shown twice.
+/// Asking for older ones fixes which are listed, so that none is skipped. The feed still updates those that it has.
 fn orders(
     wallet: Address,
     answer: RwSignal<Option<std::sync::Arc<AgentPage>>>,
@@ -140,7 +140,12 @@ fn orders(
 ) -> AnyView {
     let (fixed, error, task) = (RwSignal::new(None), RwSignal::new(None), Task::default());
     let list = Memo::new(move |_| {
-        fixed.get().or_else(|| answer.read().as_ref().map(|it| (it.orders.clone(), it.older)))
+        let (orders, older) = answer.read().as_ref().map(|it| (it.orders.clone(), it.older))?;
+        let Some((kept, older)): Option<(Vec<OrderLine>, _)> = fixed.get() else {
+            return Some((orders, older));
+        };
+        let latest = |order: OrderLine| orders.iter().find(|it| it.id == order.id).cloned().unwrap_or(order);
+        Some((kept.into_iter().map(latest).collect(), older))
     });
     let older = move || list.read().as_ref().and_then(|(_, older)| *older);
     let load = move |_| {
@@ -154,18 +159,16 @@ fn orders(
             }
         });
     };
-    let lines = move || {
-        match list.get() {
-        Some((orders, _)) if !orders.is_empty() => {
-            view! { <ol class="orders">{Vec::from_iter(orders.into_iter().map(|it| line(it, wallet, chain_id.get())))}</ol> }.into_any()
-        }
-        _ => view! { <p class="empty">"The index has no order of this wallet."</p> }.into_any(),
-    }
-    };
+    let orders = move || list.get().map(|(orders, _)| orders).unwrap_or_default();
     view! {
         <section class="card" aria-label="Orders" hidden=move || list.read().is_none()>
             <h2>"Orders"</h2>
-            {lines}
+            <ol class="orders">
+                <For each=orders key=|it| (it.id, it.steps.len(), it.buyer_name.is_some(), it.provider_name.is_some()) let:order>
+                    {line(order, wallet, chain_id.get_untracked())}
+                </For>
+            </ol>
+            {move || orders().is_empty().then(|| view! { <p class="empty">"The index has no order of this wallet."</p> })}
             <div role="alert">{move || error.get().map(|error: String| view! { <p class="field-error">{error}</p> })}</div>
             <button type="button" class="button" hidden=move || older().is_none() on:click=load>"Show older"</button>
         </section>

@@ -50,11 +50,6 @@ impl Camera {
         pixels.saturating_mul(self.scale) / 100
     }
 
-    /// Whether there is room for every label.
-    pub(super) fn is_close(self) -> bool {
-        self.scale <= 70 * FINE
-    }
-
     pub(super) fn view_box(self, frame: [i32; 2]) -> String {
         let ([x, y], [width, height]) = (self.centre, frame.map(|pixels| self.units(pixels)));
         format!("{} {} {width} {height}", x.saturating_sub(width / 2), y.saturating_sub(height / 2))

@@ -1,4 +1,4 @@
-//! A graph that can be dragged and zoomed. Moving it changes one attribute, and draws nothing again.
+//! A graph that can be dragged and zoomed. Dragging it changes one attribute, and draws nothing again.
 
 use capo_core::{
     reputation::{Edge, Graph, Node},
@@ -13,9 +13,10 @@ use super::{
 };
 use crate::ui::Icon;
 
-/// From afar only the busiest have labels.
-const ALWAYS_LABELLED: usize = 12;
 const LABEL_PIXELS: i32 = 12;
+const MAX_LABELS_FROM_AFAR: usize = 21;
+/// In the graph's fine units. Smaller labels than this mean that it is zoomed in.
+const CLOSE_LABEL_SIZE: i32 = 9 * FINE;
 const KEY_PIXELS: i32 = 60;
 /// A press that moves no farther than this is a click.
 const CLICK_PIXELS: i32 = 4;
@@ -103,7 +104,6 @@ pub(super) fn canvas(graph: Memo<Graph>, words: Memo<String>) -> AnyView {
         }
     };
 
-    let is_close = Memo::new(move |_| camera().is_close());
     let label_size = Memo::new(move |_| camera().units(LABEL_PIXELS));
     view! {
         <div
@@ -112,18 +112,15 @@ pub(super) fn canvas(graph: Memo<Graph>, words: Memo<String>) -> AnyView {
             on:pointerdown=press on:pointermove=drag on:pointerup=release on:pointerleave=release on:pointercancel=release
             on:wheel=wheel on:keydown=key on:click=click on:dragstart=|event| event.prevent_default()
         >
-            <svg aria-hidden="true" viewBox=move || camera().view_box(frame.get()) font-size=move || label_size.get() class:close=is_close>
-                {move || drawing(&graph.read(), &words.read())}
+            <svg aria-hidden="true" viewBox=move || camera().view_box(frame.get()) font-size=move || label_size.get()>
+                {move || drawing(&graph.read(), &words.read(), label_size.get())}
             </svg>
         </div>
         <div class="actions">
             <button type="button" class="button" on:click=move |_| change(&|it| it.zoomed(150, [0, 0]))>"Zoom in"</button>
             <button type="button" class="button" on:click=move |_| change(&|it| it.zoomed(67, [0, 0]))>"Zoom out"</button>
             <button type="button" class="button" on:click=move |_| chosen.set(None)><Icon name="again" />"Fit"</button>
-            <p class="hint">
-                "Drag to move, and pinch or hold Ctrl and scroll to zoom. Larger is busier, and a filled circle is rated 70 "
-                "or more. A dashed line is within a ring."
-            </p>
+            <p class="hint">"Drag to move, and pinch or hold Ctrl and scroll to zoom. A dashed line is within a ring."</p>
         </div>
     }
     .into_any()
@@ -133,19 +130,35 @@ fn distance(from: [i32; 2], to: [i32; 2]) -> i32 {
     ((to[0] - from[0]).pow(2) + (to[1] - from[1]).pow(2)).isqrt()
 }
 
-fn drawing(Graph { nodes, edges, .. }: &Graph, words: &str) -> Vec<AnyView> {
+fn drawing(Graph { nodes, edges, .. }: &Graph, words: &str, label_size: i32) -> Vec<AnyView> {
     let lines = edges.iter().filter_map(|edge| Some(arrow(edge, nodes.get(edge.from)?, nodes.get(edge.to)?)));
-    // The busiest are drawn last, and so on top.
-    let circles = nodes.iter().enumerate().rev().map(|(place, node)| {
-        let class = match matches(node.wallet, &node.name, words) {
-            true if !words.is_empty() => "found",
-            true if place < ALWAYS_LABELLED => "busy",
-            true => "",
-            false => "faded",
+    // The middle and half the width of each label so far. The busiest choose first.
+    let mut labels: Vec<[i32; 3]> = Vec::new();
+    let circles = nodes.iter().map(|node| {
+        let label =
+            node.name.as_ref().map_or_else(|| format!("{:#}", node.wallet), |name| printable(name, 24));
+        let [x, y, half] = [
+            FINE * node.x,
+            FINE * (node.y + node.radius),
+            label_size * (label.chars().count() as i32 + 4) / 3,
+        ];
+        let is_clear = |other: &[i32; 3]| {
+            (x - other[0]).abs() > half + other[2] || (y - other[1]).abs() > 2 * label_size
         };
-        circle(node, class)
+        let has_room = labels.len() < MAX_LABELS_FROM_AFAR || label_size < CLOSE_LABEL_SIZE;
+        let is_match = matches(node.wallet, &node.name, words);
+        let is_labelled = is_match && has_room && labels.iter().all(is_clear);
+        labels.extend(is_labelled.then_some([x, y, half]));
+        let kind =
+            [(!is_match, "faded"), (is_match && !words.is_empty(), "found"), (is_labelled, "labelled")];
+        circle(
+            node,
+            label,
+            Vec::from_iter(kind.into_iter().filter_map(|(is, class)| is.then_some(class))).join(" "),
+        )
     });
-    lines.chain(circles).collect()
+    // And they are drawn last, and so on top.
+    lines.chain(Vec::from_iter(circles).into_iter().rev()).collect()
 }
 
 /// A line from the buyer, with its head at the provider's rim.
@@ -174,12 +187,9 @@ fn arrow(edge: &Edge, buyer: &Node, provider: &Node) -> AnyView {
     view! { <path d=path stroke-width=weight class=if edge.is_circular { "ring" } else { "" } /> }.into_any()
 }
 
-fn circle(&Node { wallet, ref name, x, y, radius, rating }: &Node, class: &'static str) -> AnyView {
-    let label = name.as_ref().map_or_else(|| format!("{wallet:#}"), |name| printable(name, 24));
-    let about = format!(
-        "{label}\n{wallet}\n{}",
-        rating.map_or("No rating".into(), |rating| format!("Rated {rating} of 100"))
-    );
+fn circle(&Node { wallet, x, y, radius, rating, .. }: &Node, label: String, class: String) -> AnyView {
+    let about =
+        format!("{label}\n{wallet}{}", rating.map(|it| format!("\nRated {it} of 100")).unwrap_or_default());
     let (x, y, radius) = (FINE * x, FINE * y, FINE * radius);
     let fill = if rating >= Some(70) { "trusted" } else { "" };
     leptos::svg::a()

@@ -35,14 +35,14 @@ pub(super) fn page() -> AnyView {
         };
         view! {
             <dl class="tiles">{move || totals.get().map(tiles)}</dl>
-            <div class="field" role="search">
+            <div class="field">
                 <label for=SEARCH>"Find an agent"</label>
                 <TextInput id=SEARCH value=typed error=RwSignal::new(None) placeholder="Name or wallet" />
                 <span id="agent-search-error"></span>
             </div>
             <section class="card" aria-label="Graph">
                 <h2>"Who hires whom"</h2>
-                <p class="hint">{summary}</p>
+                <p class="hint">{summary}" Larger is busier, and a filled circle is rated 70 or more."</p>
                 {graph::canvas(graph, words)}
             </section>
             {table::card(overview, words)}

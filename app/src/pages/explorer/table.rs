@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use alloy::{hex, primitives::Address};
 use capo_core::{
-    reputation::{Figures, Measure, Overview, Provider},
+    reputation::{Figures, Measure, Overview},
     text::{count, grouped},
     token::parse_wallet,
 };
@@ -36,13 +36,11 @@ pub(super) fn card(overview: RwSignal<Option<Arc<Overview>>>, words: Memo<String
         let sort = move |_| order.update(|order| *order = (measure, *order == (measure, false)));
         view! { <th scope="col" aria-sort=sorted><button type="button" on:click=sort>{measure.names().1}</button></th> }.into_any()
     };
-    let rows = Memo::new(move |_| found.read().1.clone());
-    let rows = move || {
-        Vec::from_iter(
-            rows.get()
-                .into_iter()
-                .map(|Provider { wallet, name, figures, .. }| row(agent_link(wallet, name), &figures)),
-        )
+    // Keyed, so that the focus stays with its provider when a refresh reorders them.
+    let rows = view! {
+        <For each=move || found.read().1.clone() key=|it| (it.wallet, it.name.clone(), it.figures.clone()) let:provider>
+            {row(agent_link(provider.wallet, provider.name), &provider.figures)}
+        </For>
     };
     let footer = move || {
         match (found.read().0, found.read().1.len(), parse_wallet(&words.read())) {

@@ -66,11 +66,7 @@ impl<'a> Market<'a> {
     /// `trades` are the oldest first.
     pub fn new(trades: impl Iterator<Item = &'a Trade> + Clone, names: &'a HashMap<Address, Named>) -> Self {
         let cleared = trades.clone().filter(|trade| trade.has_cleared());
-        let mut market = Self {
-            trades: BTreeMap::new(),
-            rings: Rings::of(cleared.map(|it| (it.buyer, it.provider))),
-            names,
-        };
+        let mut market = Self { trades: BTreeMap::new(), rings: Rings::of(cleared), names };
         for trade in trades {
             market.trades.entry(trade.provider).or_default()[0].push(trade);
             market.trades.entry(trade.buyer).or_default()[1].extend((!trade.is_own()).then_some(trade));
@@ -134,7 +130,7 @@ impl<'a> Market<'a> {
                 name: self.name(wallet),
                 orders: trades.len() as u64,
                 volume: volume(&trades),
-                is_circular: self.rings.join(latest.buyer, latest.provider),
+                is_circular: self.rings.is_circular(latest.buyer, latest.provider),
                 latest_transaction: latest.transaction,
             })
         };
@@ -152,7 +148,7 @@ impl<'a> Market<'a> {
             } else if !trade.was_paid() {
                 figures.unpaid += 1;
             } else {
-                let is_circular = self.rings.join(trade.buyer, trade.provider);
+                let is_circular = self.rings.is_circular(trade.buyer, trade.provider);
                 let testimony =
                     buyers.entry(trade.buyer).or_insert(Testimony { is_circular, ..Testimony::default() });
                 match trade.ending {

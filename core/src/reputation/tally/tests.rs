@@ -81,7 +81,10 @@ fn no_shape_of_ring_earns_a_rating() {
     );
     let clique = Vec::from_iter((2..40).flat_map(|a| (2..40).map(move |b| (a, b))));
     let hub = Vec::from_iter((300..400).flat_map(|spoke| [(spoke, 2), (2, spoke)]));
-    for ring in [pair, long, clique, hub] {
+    // Nearly all of its orders go one way.
+    let lopsided =
+        Vec::from_iter((300..340).flat_map(|spoke| [(spoke, 2); 30].into_iter().chain([(2, spoke)])));
+    for ring in [pair, long, clique, hub, lopsided] {
         // Its members also buy from the honest, to look like anyone else.
         let orders = ring.iter().flat_map(|&(a, b)| [cleared(a, b), cleared(a, b), cleared(a, HONEST)]);
         let trades = Vec::from_iter(orders.chain(honest()));
@@ -89,6 +92,15 @@ fn no_shape_of_ring_earns_a_rating() {
         assert_eq!((member.rating, member.circular_orders), (Some(0), member.cleared));
         assert!(outsider.rating >= Some(90) && outsider.circular_orders == 0);
     }
+}
+
+#[test]
+fn a_stranger_cannot_ruin_a_provider_by_closing_a_ring_through_its_buyers() {
+    let own_customers =
+        (100..120).flat_map(|buyer| [cleared(buyer + 100, buyer), cleared(buyer + 200, buyer)]);
+    let ring = (100..120).map(|buyer| cleared(9, buyer)).chain([cleared(HONEST, 9)]);
+    let trades = Vec::from_iter(honest().into_iter().chain(own_customers).chain(ring));
+    assert_eq!(figures(&trades, HONEST), figures(&honest(), HONEST));
 }
 
 #[test]
