@@ -1,4 +1,4 @@
-//! The backfill beside Ponder, from one endpoint in one run, and then a million events.
+//! The backfill beside Ponder, from one endpoint in one run, and at a million events.
 //!
 //! Capo's time runs from its first request, and Ponder's from its first for logs, so no start-up counts.
 
@@ -34,15 +34,16 @@ const QUERIES: usize = 21;
 async fn main() {
     let (archive, folder) = (market(SMALL), TempDir::new().unwrap());
     let small = capo(&archive, folder.path()).await;
+    let large = capo(&market(10 * SMALL), TempDir::new().unwrap().path()).await;
+    eprintln!("{:#}\nNow Ponder, which takes minutes", json!({ "small": small, "large": large }));
+
     let (ponder, theirs) = ponder(&archive).await;
     let ours = orders(folder.path()).await;
     let different = ours.len().abs_diff(theirs.len())
         + ours.iter().zip(&theirs).filter(|(ours, theirs)| ours != theirs).count();
     assert!(ours.len() > SMALL / 7);
-
-    let large = capo(&market(10 * SMALL), TempDir::new().unwrap().path()).await;
     let figures = json!({ "small": small, "ponder": ponder, "differentOrders": different, "large": large });
-    eprintln!("{figures:#}");
+    eprintln!("{:#}", figures["ponder"]);
     println!("{figures}");
 }
 

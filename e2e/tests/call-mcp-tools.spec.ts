@@ -8,7 +8,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test as base } from "@playwright/test";
 
 import { anvil, balanceOf, newAccount } from "../support/chain";
-import { appUrl, cliPath, devnet, nodeConfig, token } from "../support/stack";
+import { appUrl, cliPath, nodeConfig, token } from "../support/stack";
 
 interface Proposal {
   link: string | null;

@@ -40,6 +40,9 @@ impl Publisher {
             return Ok(());
         }
         let block = journal.cursor().await?.map(|cursor| cursor.block);
+        if self.next_block == 0 && block.is_some() {
+            journal.index_by_wallet().await?;
+        }
         journal.load_trades(self.next_block, &mut self.trades).await?;
         self.next_block = block.map_or(0, |block| block.number + 1);
 

@@ -52,13 +52,32 @@ impl Journal {
     pub async fn start_index(&self, chain_id: u64, from_block: u64) -> Result<()> {
         self.rewind(None).await?;
         let mut transaction = self.pool.begin().await?;
-        sqlx::query("DELETE FROM index_state").execute(&mut *transaction).await?;
+        // These two take writes in random places, so a backfill is quicker without them.
+        let steps = [
+            "DELETE FROM index_state",
+            "DROP INDEX IF EXISTS chain_orders_by_buyer",
+            "DROP INDEX IF EXISTS chain_orders_by_provider",
+        ];
+        for step in steps {
+            sqlx::query(step).execute(&mut *transaction).await?;
+        }
         sqlx::query("INSERT INTO index_state VALUES ($1, $2, $2 - 1, $2, NULL, NULL, 1)")
             .bind(chain_id.cast_signed())
             .bind(from_block.cast_signed())
             .execute(&mut *transaction)
             .await?;
         Ok(transaction.commit().await?)
+    }
+
+    /// Makes orders quick to find by wallet, which [`Self::start_index`] put off.
+    pub async fn index_by_wallet(&self) -> Result<()> {
+        for step in [
+            "CREATE INDEX IF NOT EXISTS chain_orders_by_buyer ON chain_orders (buyer, id)",
+            "CREATE INDEX IF NOT EXISTS chain_orders_by_provider ON chain_orders (provider, id)",
+        ] {
+            sqlx::query(step).execute(&self.pool).await?;
+        }
+        Ok(())
     }
 
     pub async fn note_head(&self, block: u64) -> Result<()> {

@@ -17,6 +17,8 @@ contract CAPCore {
         Expired
     }
 
+    // It is never stored, so its packing costs nothing.
+    // solhint-disable-next-line gas-struct-packing
     struct Terms {
         address provider;
         IERC20 token;
