@@ -67,10 +67,11 @@ pub(crate) async fn run(
     counter: Option<Counter>,
     stop: impl Future<Output = ()>,
 ) -> Result<(), NodeError> {
-    let (draining, sockets, mut stop) = (CancellationToken::new(), TaskTracker::new(), pin!(stop));
+    // Sockets and threads, which must end before the runtime does.
+    let (draining, background, mut stop) = (CancellationToken::new(), TaskTracker::new(), pin!(stop));
     let running = async {
         // An agent may be missing from the catalogue until it has been online.
-        let lines = setup.connect(counter.is_some(), &sockets, &draining);
+        let lines = setup.connect(counter.is_some(), &background, &draining);
         let wallets = tokio::select! {
             () = sleep(setup.settings.croo.patience), if counter.is_none() => return Err(NodeError::NoCroo),
             wallets = setup.wallets(journal) => wallets?,
@@ -90,7 +91,7 @@ pub(crate) async fn run(
             discovery: setup.endpoint.discovery(),
             agents: lines.into_iter().filter_map(|line| Agent::new(line, &wallets)).map(Rc::new).collect(),
             payments: PaymentQueue::default(),
-            workshop: Workshop::new(tools, setup.settings.work.concurrency.get().into()),
+            workshop: Workshop::new(tools, setup.settings.work.concurrency.get().into(), background.clone()),
             intake: Semaphore::new(MAX_OPEN_REQUESTS),
             draining: draining.clone(),
             tasks: TaskTracker::new(),
@@ -99,7 +100,7 @@ pub(crate) async fn run(
         tracing::info!(agents = node.agents.len(), journal = %node.settings.journal, "the node is running");
         tokio::select! {
             _ = join_all(node.agents.iter().map(|agent| dispatch::run(&node, agent))), if !node.agents.is_empty() => {}
-            () = indexing::run(&node, is_serving) => {}
+            () = indexing::run(&node, is_serving, &background) => {}
             () = books::keep(&node) => {}
             () = alerts::watch(&node, webhook) => {}
             () = api::serve(&node, api) => {}
@@ -111,8 +112,8 @@ pub(crate) async fn run(
     // The core's futures are not `Send`.
     let outcome = LocalSet::new().run_until(running).await;
     draining.cancel();
-    sockets.close();
-    sockets.wait().await;
+    background.close();
+    background.wait().await;
     outcome
 }
 

@@ -3,8 +3,8 @@
 use std::{sync::Arc, time::Instant};
 
 use capo_core::chain::Rpc;
-use tokio::{runtime::Handle, sync::Semaphore, task::spawn_blocking};
-use tokio_util::sync::CancellationToken;
+use tokio::{runtime::Handle, sync::Semaphore};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     host::NativeHost,
@@ -18,6 +18,7 @@ pub(super) struct Workshop {
     orders: Arc<Semaphore>,
     /// Each paid order that waits or is worked on holds a clone.
     backlog: Arc<()>,
+    threads: TaskTracker,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -28,9 +29,9 @@ pub(super) enum Job {
 }
 
 impl Workshop {
-    pub(super) fn new(tools: Tools, concurrency: usize) -> Self {
+    pub(super) fn new(tools: Tools, concurrency: usize, threads: TaskTracker) -> Self {
         let places = || Arc::new(Semaphore::new(concurrency));
-        Self { tools: tools.into(), checks: places(), orders: places(), backlog: Arc::default() }
+        Self { tools: tools.into(), checks: places(), orders: places(), backlog: Arc::default(), threads }
     }
 
     pub(super) fn tools(&self) -> &Tools {
@@ -59,7 +60,7 @@ impl Workshop {
         let place = places.clone().acquire_owned().await;
         let (tools, runtime, unwanted) = (self.tools.clone(), Handle::current(), CancellationToken::new());
         let _stop_on_drop = unwanted.clone().drop_guard();
-        let work = spawn_blocking(move || {
+        let work = self.threads.spawn_blocking(move || {
             let (_place, started) = (place, Instant::now());
             let answer =
                 runtime.block_on(unwanted.run_until_cancelled(offering.serve(&requirements, &tools)));

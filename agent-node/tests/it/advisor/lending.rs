@@ -1,4 +1,4 @@
-use std::io::Write;
+use std::{io::Write, time::Duration};
 
 use alloy::{
     primitives::{Address, Bytes, U256},
@@ -67,6 +67,8 @@ async fn the_rates_are_what_the_markets_pay_over_a_year() {
 async fn gas_is_what_real_transactions_use_or_else_a_stated_estimate() {
     let base = Base::start().await;
     let chain = base.devnet.chain();
+    // With no delay, requests that were sent together may not overlap, and so count as two round trips.
+    base.proxy.set_policy(Policy { delay: Duration::from_millis(200), ..Policy::base_public() });
     let report = answer(&base, &["yield"]).await;
     assert!(base.proxy.stats().round_trips <= 4);
     let aave = &report["markets"][0];
