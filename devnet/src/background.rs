@@ -3,8 +3,13 @@
 //! A test may block its own runtime on a child process that calls the proxy, and its runtime ends with it.
 //! Neither may stall the proxy, the blocks or a pooled connection, so these run here.
 
-use std::{io, net, panic, sync::LazyLock};
+use std::{
+    net::{self, SocketAddr},
+    panic,
+    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+};
 
+use axum::serve::{Listener, ListenerExt};
 use reqwest::StatusCode;
 use serde_json::Value;
 use tokio::{
@@ -12,6 +17,8 @@ use tokio::{
     runtime::{Builder, Runtime},
     task::JoinHandle,
 };
+
+use crate::{Error, Result};
 
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     Builder::new_multi_thread().thread_name("devnet").enable_all().build().expect("the system grants threads")
@@ -30,11 +37,21 @@ pub(crate) async fn unblock<T: Send + 'static>(work: impl FnOnce() -> T + Send +
     join(RUNTIME.spawn_blocking(work)).await
 }
 
-/// Hands a listening socket to this runtime.
-pub(crate) fn adopt(listener: net::TcpListener) -> io::Result<TcpListener> {
+/// Hands a listening socket to this runtime, and gives its URL.
+pub(crate) fn adopt(listener: net::TcpListener) -> Result<(String, impl Listener<Addr = SocketAddr>)> {
+    let url = format!("http://{}", listener.local_addr().map_err(Error::Listen)?);
     let _entered = RUNTIME.enter();
-    listener.set_nonblocking(true)?;
-    TcpListener::from_std(listener)
+    listener.set_nonblocking(true).map_err(Error::Listen)?;
+    let listener = TcpListener::from_std(listener).map_err(Error::Listen)?.tap_io(|connection| {
+        // Only an optimisation: Nagle's algorithm would add to the delay under test.
+        let _ = connection.set_nodelay(true);
+    });
+    Ok((url, listener))
+}
+
+/// The servers here leave nothing half-updated by a panic, so a poisoned lock is still good.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Posts JSON and reads JSON back, whatever the status.

@@ -5,7 +5,7 @@ mod answers;
 mod history;
 mod market;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::{
     Json, Router,
@@ -13,7 +13,6 @@ use axum::{
     http::{StatusCode, header::CONTENT_TYPE},
     response::{IntoResponse, Response},
     routing::post,
-    serve::ListenerExt,
 };
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
@@ -22,7 +21,10 @@ pub use self::{
     history::{BLOCKS_A_SECOND, Fate, History, Story},
     market::wallet,
 };
-use crate::{Error, Proxy, Result, background};
+use crate::{
+    Proxy, Result,
+    background::{self, locked},
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Provider {
@@ -84,10 +86,7 @@ impl Archive {
             requests: 0,
             was_asked_for_logs: false,
         }));
-        let listener = Proxy::listen(0)?;
-        let url = format!("http://{}", listener.local_addr().map_err(Error::Listen)?);
-        let listener =
-            background::adopt(listener).map_err(Error::Listen)?.tap_io(|it| drop(it.set_nodelay(true)));
+        let (url, listener) = background::adopt(Proxy::listen(0)?)?;
         let routes = Router::new().route("/", post(respond)).with_state(shelf.clone());
         Ok(Self { url, shelf, serving: background::spawn(axum::serve(listener, routes).into_future()) })
     }
@@ -163,8 +162,4 @@ async fn respond(State(shelf): State<Arc<Mutex<Shelf>>>, Json(request): Json<Val
     let replies = Vec::from_iter(calls.iter().map(reply)).join(",");
     ([(CONTENT_TYPE, "application/json")], if request.is_array() { format!("[{replies}]") } else { replies })
         .into_response()
-}
-
-fn locked(shelf: &Mutex<Shelf>) -> MutexGuard<'_, Shelf> {
-    shelf.lock().unwrap_or_else(PoisonError::into_inner)
 }

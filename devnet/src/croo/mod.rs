@@ -30,7 +30,6 @@ use alloy::{
     primitives::{Address, U256},
     sol_types::SolValue,
 };
-use axum::serve::ListenerExt;
 use tokio::{sync::mpsc, task::JoinHandle};
 
 pub use self::{
@@ -48,7 +47,7 @@ use self::{
     records::{Agent, Service},
     socket::Line,
 };
-use crate::{Chain, Error, Proxy, Result, addresses::*, background};
+use crate::{Chain, Proxy, Result, addresses::*, background};
 
 /// What the paymaster takes for one operation, in base units of USDC: half the gas of a reported hire.
 pub const GAS: u64 = 5_688;
@@ -104,10 +103,7 @@ impl Croo {
         let (bundler, errands) = mpsc::unbounded_channel();
         background::spawn(bundler::run(chain.clone(), errands));
 
-        let listener = Proxy::listen(0)?;
-        let url = format!("http://{}", listener.local_addr().map_err(Error::Listen)?);
-        let listener =
-            background::adopt(listener).map_err(Error::Listen)?.tap_io(|it| drop(it.set_nodelay(true)));
+        let (url, listener) = background::adopt(Proxy::listen(0)?)?;
         let server = api::Server { market: Shared::new(settings, bundler), chain: chain.clone(), url };
         let serving = background::spawn(axum::serve(listener, api::routes(server.clone())).into_future());
         Ok(Self { server, serving })

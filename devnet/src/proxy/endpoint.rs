@@ -19,9 +19,10 @@ use futures::{future::join_all, stream};
 use serde_json::Value;
 
 use super::{
-    Fault, Policy, lag, locked, rules,
+    Fault, Policy, lag, rules,
     wire::{self, Call, Refusal, Request, Upstream},
 };
+use crate::background::locked;
 
 pub(super) struct Endpoint {
     policy: Policy,

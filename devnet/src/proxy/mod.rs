@@ -10,7 +10,7 @@ mod wire;
 use std::{
     io,
     net::{Ipv4Addr, TcpListener},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
@@ -21,7 +21,6 @@ use axum::{
     http::StatusCode,
     response::Response,
     routing::{get, post},
-    serve::ListenerExt,
 };
 use tokio::sync::oneshot;
 use tower_http::cors::CorsLayer;
@@ -35,7 +34,10 @@ pub use self::{
     policy::{Fault, Lag, Logs, Overrides, Policy, RateLimit, Schedule},
     stats::Stats,
 };
-use crate::{Error, Result, background};
+use crate::{
+    Error, Result,
+    background::{self, locked},
+};
 
 const PREFLIGHT_MAX_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -79,11 +81,7 @@ impl Proxy {
     }
 
     fn counting_in(stats: Counters, listener: TcpListener, upstream: &str, policy: Policy) -> Result<Self> {
-        let url = format!("http://{}", listener.local_addr().map_err(Error::Listen)?);
-        let listener = background::adopt(listener).map_err(Error::Listen)?.tap_io(|connection| {
-            // Only an optimisation: Nagle's algorithm would add to the delay under test.
-            let _ = connection.set_nodelay(true);
-        });
+        let (url, listener) = background::adopt(listener)?;
         let shared = Arc::new(Shared {
             upstream: Upstream { url: upstream.to_owned() },
             endpoint: Mutex::new(Arc::new(Endpoint::new(policy))),
@@ -148,9 +146,4 @@ async fn read_stats(State(shared): State<Arc<Shared>>) -> Json<Stats> {
 async fn reset_stats(State(shared): State<Arc<Shared>>) -> StatusCode {
     shared.reset_stats();
     StatusCode::NO_CONTENT
-}
-
-/// Nothing here is left half-updated by a panic, so a poisoned lock is still good.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

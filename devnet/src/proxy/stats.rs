@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 
-use super::locked;
+use crate::background::locked;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
